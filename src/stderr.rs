@@ -1,0 +1,49 @@
+//! The crate's only way to print. It never panics, and the test harness does not capture it.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+static TURN: Mutex<()> = Mutex::new(());
+
+/// Writes `text` in one piece. Nothing else of ours is printed while the result lives.
+pub(crate) fn print_and_hold(text: &str) -> MutexGuard<'static, ()> {
+    let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    // A closed or full stderr leaves nowhere to complain.
+    let _ = Unlocked.write_all(text.as_bytes());
+    turn
+}
+
+pub(crate) fn print(text: &str) {
+    drop(print_and_hold(text));
+}
+
+pub(crate) fn wants_colour() -> bool {
+    // An old Windows console prints escape sequences as they are. Newer terminals set one of these.
+    let capable = match std::env::var_os("TERM") {
+        Some(terminal) => terminal != "dumb",
+        None => !cfg!(windows) || std::env::var_os("WT_SESSION").is_some(),
+    };
+    capable && std::env::var_os("NO_COLOR").is_none() && io::stderr().is_terminal()
+}
+
+/// Stderr without std's lock, which another thread may hold for ever.
+struct Unlocked;
+
+impl Write for Unlocked {
+    #[cfg(unix)]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        // SAFETY: the pointer and the length describe `bytes`.
+        let written = unsafe { libc::write(2, bytes.as_ptr().cast(), bytes.len()) };
+        usize::try_from(written).map_err(|_| io::Error::last_os_error())
+    }
+
+    /// A Windows console needs std's conversion from UTF-8.
+    #[cfg(not(unix))]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        io::stderr().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
