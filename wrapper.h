@@ -31,6 +31,9 @@
 #define CL_KHRONOS_VENDOR_ID_POCL 0x10006
 #endif
 
+/* Newer headers lost this type. C allows older ones to have declared it already. */
+typedef cl_uint cl_command_termination_reason_arm;
+
 #ifndef CL_VERSION_3_1
 #define CL_UUID_SIZE 16
 #define CL_LUID_SIZE 8

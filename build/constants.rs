@@ -229,6 +229,14 @@ pub fn make_evaluable(tokens: &mut Vec<Token>) {
         tokens.drain(start..start + 3);
     }
 
+    // bindgen cannot read a negative exponent.
+    for token in tokens.iter_mut().filter(|token| token.kind == TokenKind::Literal) {
+        let literal = text(token);
+        if let (true, Ok(number)) = (literal.contains("e-"), literal.trim_end_matches('f').parse::<f64>()) {
+            token.raw = number.to_string().into_bytes().into();
+        }
+    }
+
     if let [_, function, _, major, _, minor, _, patch, _] = &tokens[..] {
         let parts = [major, minor, patch].map(|token| text(token).parse::<u32>());
         if let ("CL_MAKE_VERSION", [Ok(major), Ok(minor), Ok(patch)]) = (&*text(function), parts) {

@@ -80,5 +80,9 @@ pub use notify::context_notify;
 pub use source::Source;
 pub use status::{Status, StatusCode};
 
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod properties;
+
 #[doc(hidden)]
 pub use {extension::__extension_fn, macros::private as __private};

@@ -2,6 +2,8 @@
 
 mod locate;
 mod print;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod properties;
 
 pub(crate) use print::{write_logs, Extent};
 

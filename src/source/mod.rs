@@ -2,6 +2,8 @@
 
 mod decode;
 mod include;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod properties;
 
 use crate::error::Error;
 use crate::kernel_assert::HEADER;

@@ -427,6 +427,8 @@ pub type cl_command_queue_capabilities_intel = cl_bitfield;
 pub type cl_command_queue_info = cl_uint;
 /// The C type `cl_command_queue_properties`.
 pub type cl_command_queue_properties = cl_bitfield;
+/// The C type `cl_command_termination_reason_arm`.
+pub type cl_command_termination_reason_arm = cl_uint;
 /// The C type `cl_command_type`.
 pub type cl_command_type = cl_uint;
 /// The C type `cl_context`.
@@ -1219,6 +1221,8 @@ pub const CL_CONTEXT_WORKGROUP_PROTECTION_IMG: cl_context_safety_properties_img 
 pub const CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR: cl_gl_context_info = 0x2006;
 /// The C macro `CL_DBL_DIG`.
 pub const CL_DBL_DIG: cl_int = 15;
+/// The C macro `CL_DBL_EPSILON`.
+pub const CL_DBL_EPSILON: cl_double = 2.220446049250313e-16;
 /// The C macro `CL_DBL_MANT_DIG`.
 pub const CL_DBL_MANT_DIG: cl_int = 53;
 /// The C macro `CL_DBL_MAX`.
@@ -1227,6 +1231,8 @@ pub const CL_DBL_MAX: cl_double = 1.7976931348623157e308;
 pub const CL_DBL_MAX_10_EXP: cl_int = 308;
 /// The C macro `CL_DBL_MAX_EXP`.
 pub const CL_DBL_MAX_EXP: cl_int = 1024;
+/// The C macro `CL_DBL_MIN`.
+pub const CL_DBL_MIN: cl_double = 2.2250738585072014e-308;
 /// The C macro `CL_DBL_MIN_10_EXP`.
 pub const CL_DBL_MIN_10_EXP: cl_int = -307;
 /// The C macro `CL_DBL_MIN_EXP`.
@@ -1931,6 +1937,8 @@ pub const CL_FILTER_NEAREST: cl_filter_mode = 0x1140;
 pub const CL_FLOAT: cl_channel_type = 0x10DE;
 /// The C macro `CL_FLT_DIG`.
 pub const CL_FLT_DIG: cl_int = 6;
+/// The C macro `CL_FLT_EPSILON`.
+pub const CL_FLT_EPSILON: cl_float = 1.1920929e-7;
 /// The C macro `CL_FLT_MANT_DIG`.
 pub const CL_FLT_MANT_DIG: cl_int = 24;
 /// The C macro `CL_FLT_MAX`.
@@ -1939,6 +1947,8 @@ pub const CL_FLT_MAX: cl_float = 3.4028235e38;
 pub const CL_FLT_MAX_10_EXP: cl_int = 38;
 /// The C macro `CL_FLT_MAX_EXP`.
 pub const CL_FLT_MAX_EXP: cl_int = 128;
+/// The C macro `CL_FLT_MIN`.
+pub const CL_FLT_MIN: cl_float = 1.1754944e-38;
 /// The C macro `CL_FLT_MIN_10_EXP`.
 pub const CL_FLT_MIN_10_EXP: cl_int = -37;
 /// The C macro `CL_FLT_MIN_EXP`.
@@ -1995,6 +2005,8 @@ pub const CL_GL_TEXTURE_TARGET: cl_gl_texture_info = 0x2004;
 pub const CL_GRALLOC_RESOURCE_NOT_ACQUIRED_IMG: cl_int = 16596;
 /// The C macro `CL_HALF_DIG`.
 pub const CL_HALF_DIG: cl_int = 3;
+/// The C macro `CL_HALF_EPSILON`.
+pub const CL_HALF_EPSILON: cl_float = 9.765625e-4;
 /// The C macro `CL_HALF_FLOAT`.
 pub const CL_HALF_FLOAT: cl_channel_type = 0x10DD;
 /// The C macro `CL_HALF_MANT_DIG`.
@@ -2005,6 +2017,8 @@ pub const CL_HALF_MAX: cl_float = 6.5504e4;
 pub const CL_HALF_MAX_10_EXP: cl_int = 4;
 /// The C macro `CL_HALF_MAX_EXP`.
 pub const CL_HALF_MAX_EXP: cl_int = 16;
+/// The C macro `CL_HALF_MIN`.
+pub const CL_HALF_MIN: cl_float = 6.1035156e-5;
 /// The C macro `CL_HALF_MIN_10_EXP`.
 pub const CL_HALF_MIN_10_EXP: cl_int = -4;
 /// The C macro `CL_HALF_MIN_EXP`.

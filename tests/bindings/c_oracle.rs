@@ -38,6 +38,7 @@ pub struct Assertions {
 pub fn assertions(bindings: &str) -> Assertions {
     let headers = preprocessed();
     let mut writer = Writer { declared: words(&headers).collect(), ..Default::default() };
+    writer.aliases = bindings.lines().filter_map(|line| line.strip_prefix("pub type ")?.strip_suffix(';')?.split_once(" = ")).collect();
     for line in bindings.lines().filter(|line| !line.starts_with("//") && !["functions! {", "}"].contains(line)) {
         writer.item(line);
     }
@@ -60,6 +61,7 @@ pub fn assertions(bindings: &str) -> Assertions {
 #[derive(Default)]
 struct Writer<'a> {
     declared: HashSet<&'a str>,
+    aliases: HashMap<&'a str, &'a str>,
     /// How C refers to the types that it leaves unnamed.
     unnamed: HashMap<String, String>,
     /// Statements that print the assertions about this machine.
@@ -100,6 +102,7 @@ impl Writer<'_> {
     }
 
     fn constant(&mut self, name: &str, ty: &str) {
+        let in_c = if ty == "&str" { String::new() } else { self.c_type(ty) };
         let test = match ty {
             "&str" => format!(r#"format!("__builtin_strcmp({name}, {{:?}}) == 0", {name})"#),
             "cl_float" | "cl_double" => format!(
@@ -111,10 +114,8 @@ impl Writer<'_> {
             ),
             // The same value, and the type does not cut it.
             _ => format!(
-                r#"format!("({ty})({name}) == ({ty}){{}}ULL && (sizeof({name}) <= sizeof({ty}) || ({name}) == ({ty})({name}))", {name} as u64)"#
-            )
-            .replace("(usize)", "(size_t)")
-            .replace("(isize)", "(intptr_t)"),
+                r#"format!("({in_c})({name}) == ({in_c}){{}}ULL && (sizeof({name}) <= sizeof({in_c}) || ({name}) == ({in_c})({name}))", {name} as u64)"#
+            ),
         };
         self.rust += &format!("holds(\"{name}\", {test});\n");
     }
@@ -160,10 +161,13 @@ impl Writer<'_> {
             Some(("*const", target)) => return format!("__typeof__({} const *)", self.c_type(target)),
             _ => {}
         }
+        if let (false, Some(definition)) = (self.declared.contains(rust), self.aliases.get(rust)) {
+            return self.c_type(definition);
+        }
         match rust {
             "()" | "c_void" => "void".into(),
             "c_char" | "c_int" => rust[2..].into(),
-            "c_uint" => "unsigned".into(),
+            "c_uchar" | "c_uint" => format!("unsigned {}", &rust[3..]),
             "usize" => "size_t".into(),
             "isize" => "intptr_t".into(),
             "f32" => "float".into(),

@@ -39,7 +39,10 @@ fn check(bindings: &str) {
     assert!(undeclared.iter().all(|name| in_snapshot.contains(&**name)), "{undeclared:?}");
     assert_eq!(refuted(None, &(host + &portable)), BTreeSet::new());
     for target in OTHER_TARGETS {
-        assert_eq!(refuted(Some(target), &portable), BTreeSet::new(), "{target}");
+        let mut names = refuted(Some(target), &portable);
+        // Debian 12's headers give its callback no calling convention; Khronos has mended that.
+        names.retain(|name| is_pinned() || name != "clSetMemObjectDestructorAPPLE");
+        assert_eq!(names, BTreeSet::new(), "{target}");
     }
 }
 

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 /// With `linked` there is no name to override, so the mock is put in front of the real library.
-const SELECTOR: &str = if cfg!(feature = "linked") { "LD_PRELOAD" } else { "CLCHECK_LIBRARY" };
+pub const SELECTOR: &str = if cfg!(feature = "linked") { "LD_PRELOAD" } else { "CLCHECK_LIBRARY" };
 
 pub struct Mock {
     pub path: PathBuf,
@@ -61,11 +61,10 @@ pub fn fail_links() {
 }
 
 /// The answer is `bytes`, filled up with `x` to the size that it claims.
-pub fn claim(name: u32, bytes: &[u8], size: usize, growth: usize) {
-    let bytes = bytes.to_vec().leak();
+pub fn claim(name: u32, bytes: &'static [u8], size: usize, growth: usize) {
     control::<extern "C" fn(u32, *const u8, usize, usize, usize)>("mock_answer")(name, bytes.as_ptr(), bytes.len(), size, growth)
 }
 
 pub fn answer(name: u32, bytes: &[u8]) {
-    claim(name, bytes, bytes.len(), 0)
+    claim(name, bytes.to_vec().leak(), bytes.len(), 0)
 }

@@ -20,7 +20,10 @@ void mock_fail_links(void) { link_fails = 1; }
 
 /* The query `name` claims a size, which grows at each call, and gives these bytes. */
 void mock_answer(uint32_t name, const char *bytes, size_t length, size_t claimed, size_t growth) {
-    answers[answer_count++] = (struct answer){name, bytes, length, claimed, growth};
+    int i = 0;
+    while (i < answer_count && answers[i].name != name) i++;
+    answers[i] = (struct answer){name, bytes, length, claimed, growth};
+    answer_count += i == answer_count;
 }
 
 static int meddle(int status) { return status == 0 && ++queries == failing_query ? -6 : status; }
@@ -39,7 +42,7 @@ static int answer(struct answer *a, size_t size, void *value, size_t *size_ret) 
 
 #define QUERY(function, parameters, ...) \
     int function(parameters, uint32_t name, size_t size, void *value, size_t *size_ret) { \
-        for (int i = answer_count; i--;) \
+        for (int i = 0; i < answer_count; i++) \
             if (answers[i].name == name) return answer(&answers[i], size, value, size_ret); \
         return meddle(REAL(function)(__VA_ARGS__, name, size, value, size_ret)); \
     }

@@ -6,7 +6,19 @@ use std::collections::BTreeSet;
 use std::process::Command;
 
 /// Patterns over the names that differ, and why they do.
-const DIFFERENCES: &[(&str, &str)] = &[];
+const DIFFERENCES: &[(&str, &str)] = &[
+    ("clGetExtensionFunctionAddress:", "cl-sys omits the pointer that it returns"),
+    ("cl_kernel_arg_type_qualifier:", "it is a 64-bit bitfield in C, and has 32 bits in cl-sys"),
+    ("CL_PROGRAM_BINARY_TYPE_", "cl_program_binary_type has 32 bits; cl-sys gives its values 64"),
+    (
+        "CL_CONTEXT_PLATFORM: CL_CONTEXT_INTEROP_USER_SYNC: CL_DEVICE_PARTITION_EQUALLY: CL_DEVICE_PARTITION_BY_",
+        "these go into lists of intptr_t; cl-sys makes them cl_uint",
+    ),
+    ("CL_VERSION_1_ CL_VERSION_2_ CL_KHR_GL_SHARING:", "flags for the preprocessor, which mean nothing in Rust"),
+    ("D3D DXVA d3d", "Direct3D's headers are not bound"),
+    ("GL_TEXTURE_1D GL_TEXTURE_2D GL_TEXTURE_3D GL_TEXTURE_BUFFER GL_TEXTURE_CUBE GL_TEXTURE_RECT", "OpenGL's own constants"),
+    ("CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE:", "Apple's own, in neither the Khronos headers nor the registry"),
+];
 
 const COMPARE: &str = r#"
     #![allow(warnings)]
@@ -20,6 +32,8 @@ const COMPARE: &str = r#"
         parts.map(|part| if part.starts_with('*') { format!("ptr{}", part.trim_start_matches(|c: char| !",()<> ".contains(c))) } else { part.into() }).collect()
     }
     fn compare(name: &str, theirs: String, ours: String) {
+        // No difference is a reason for a constant's value to differ.
+        assert_eq!(theirs.split_once(": ").map(|both| both.0), ours.split_once(": ").map(|both| both.0), "{name}");
         if theirs != ours { println!("{name}: {theirs} in cl-sys, {ours} here") }
     }
 "#;
