@@ -15,7 +15,7 @@ fn main() {
     let (items, rounds): (usize, _) = match cl.driver {
         Driver::Nvidia => (1 << 26, 101),
         Driver::Oclgrind => (1 << 10, 9),
-        _ => (1 << 22, 21),
+        _ => (1 << 22, 61),
     };
     println!("Kernel time over that without assertions, on {}, {items} work-items", cl.device_text(CL_DEVICE_NAME));
     let source = Source::new("assertions.cl", include_str!("assertions.cl")).unwrap().with_asserts();

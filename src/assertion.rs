@@ -60,8 +60,8 @@ pub struct AssertFailure {
     float: Option<f32>,
     count: u32,
     light: bool,
-    /// With `light`: the line or an id did not fit, and shows its largest value.
-    saturated: bool,
+    /// With `light`: the line or an id did not fit.
+    cut: bool,
 }
 
 impl AssertFailure {
@@ -182,11 +182,11 @@ impl AssertFailure {
             0 => return Err(Overwritten),
             dimensions => dimensions,
         };
-        let (bits, line) = (42 / dimensions, (packed >> 44) as u32);
+        let (bits, line) = (42 / dimensions, (packed >> 45) as u32);
         let largest = (1 << bits) - 1;
         let global_id = [0, 1, 2].map(|axis| if axis < dimensions { packed >> (axis * bits) & largest } else { 0 });
-        let saturated = line == 0xF_FFFF || global_id.contains(&largest);
-        Ok(Some(AssertFailure { line, global_id, count: 1, light: true, saturated, ..Default::default() }))
+        let cut = line == 0x7_FFFF || packed >> 44 & 1 != 0;
+        Ok(Some(AssertFailure { line, global_id, count: 1, light: true, cut, ..Default::default() }))
     }
 
     pub(crate) fn headline(&self) -> String {
@@ -207,8 +207,8 @@ impl AssertFailure {
             COUNT_CEILING => ("count", format!("{COUNT_CEILING} failures or more")),
             count => ("count", format!("{count} failures in all")),
         });
-        if self.saturated {
-            rows.push(("note", "the line or an id is the largest that fits the record; it may be larger".into()));
+        if self.cut {
+            rows.push(("note", "the line or an id did not fit the record, and is larger than shown".into()));
         }
         rows
     }

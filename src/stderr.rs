@@ -9,7 +9,7 @@ static TURN: Mutex<()> = Mutex::new(());
 pub(crate) fn print_and_hold(text: &str) -> MutexGuard<'static, ()> {
     let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     // A closed or full stderr leaves nowhere to complain.
-    let _ = Unlocked.write_all(text.as_bytes());
+    let _ = write(text.as_bytes());
     turn
 }
 
@@ -26,24 +26,17 @@ pub(crate) fn wants_colour() -> bool {
     capable && std::env::var_os("NO_COLOR").is_none() && io::stderr().is_terminal()
 }
 
-/// Stderr without std's lock, which another thread may hold for ever.
-struct Unlocked;
+/// Without std's lock, which another thread may hold for ever.
+#[cfg(unix)]
+fn write(bytes: &[u8]) -> io::Result<()> {
+    use std::os::fd::FromRawFd;
+    // SAFETY: descriptor 2 is only written to, as `io::stderr` would, and is not closed.
+    let mut stderr = std::mem::ManuallyDrop::new(unsafe { std::fs::File::from_raw_fd(2) });
+    stderr.write_all(bytes)
+}
 
-impl Write for Unlocked {
-    #[cfg(unix)]
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        // SAFETY: the pointer and the length describe `bytes`.
-        let written = unsafe { libc::write(2, bytes.as_ptr().cast(), bytes.len()) };
-        usize::try_from(written).map_err(|_| io::Error::last_os_error())
-    }
-
-    /// A Windows console needs std's conversion from UTF-8.
-    #[cfg(not(unix))]
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        io::stderr().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
+/// A Windows console needs std's conversion from UTF-8.
+#[cfg(not(unix))]
+fn write(bytes: &[u8]) -> io::Result<()> {
+    io::stderr().write_all(bytes)
 }

@@ -26,18 +26,22 @@ impl Extent {
     }
 }
 
-/// Each line is written with a newline before it.
+/// The devices on which the build failed come first. Each line has a newline before it.
 pub(crate) fn write_logs(out: &mut dyn Write, logs: &[BuildLog], extent: Extent) -> fmt::Result {
     let Some(first) = logs.first() else { return Ok(()) };
     let map = SourceMap::new(&first.source);
-    let mut failed_first: Vec<&BuildLog> = logs.iter().collect();
-    failed_first.sort_by_key(|log| log.status != CL_BUILD_ERROR);
-    let (shown, others) = failed_first.split_at(extent.limit(4).min(logs.len()));
-    for log in shown {
-        write_log(out, log, &map, extent)?;
+    let mut room = extent.limit(4);
+    for failed in [true, false] {
+        for log in logs {
+            if room > 0 && (log.status == CL_BUILD_ERROR) == failed {
+                write_log(out, log, &map, extent)?;
+                room -= 1;
+            }
+        }
     }
-    if !others.is_empty() {
-        write!(out, "\n… and the logs of {}; `build_logs()` has them", counted(others.len(), "more device"))?;
+    let others = logs.len().saturating_sub(extent.limit(4));
+    if others > 0 {
+        write!(out, "\n… and the logs of {}; `build_logs()` has them", counted(others, "more device"))?;
     }
     Ok(())
 }

@@ -12,7 +12,8 @@ pub(crate) mod hooks;
 use crate::error::Error;
 use crate::stderr;
 use std::io::Write;
-use std::sync::{mpsc, Arc, Mutex};
+use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
 use std::time::Duration;
 use std::{process, thread};
 
@@ -20,6 +21,10 @@ use std::{process, thread};
 const FLUSH_PATIENCE: Duration = Duration::from_secs(1);
 /// How long it waits for a stderr that nobody reads.
 const PRINT_PATIENCE: Duration = Duration::from_secs(10);
+
+extern "C" {
+    fn fflush(stream: *mut std::ffi::c_void) -> std::ffi::c_int;
+}
 
 /// The default: flushes stdout, prints the report and a backtrace to stderr, and aborts.
 ///
@@ -43,18 +48,14 @@ pub(crate) fn abort_with(report: String) -> ! {
     };
 
     // Neither stdout has a lock that can be tried, so the waiting is bounded from other threads.
-    let (flushed, c_is_flushed) = mpsc::sync_channel(1);
-    let watched = after(PRINT_PATIENCE, || process::abort())
-        && after(FLUSH_PATIENCE, print_and_abort.clone())
-        && after(Duration::ZERO, move || {
-            // SAFETY: a null stream means all streams.
-            unsafe { libc::fflush(std::ptr::null_mut()) };
-            let _ = flushed.send(());
-        });
-    if watched {
+    let is_watched = after(PRINT_PATIENCE, Box::new(|| process::abort())).is_ok()
+        && after(FLUSH_PATIENCE, Box::new(print_and_abort.clone())).is_ok();
+    if is_watched {
+        // SAFETY: a null stream means all streams.
+        let c_flush = after(Duration::ZERO, Box::new(|| _ = unsafe { fflush(std::ptr::null_mut()) }));
         // On this thread, because it may itself hold the lock.
         let _ = std::io::stdout().flush();
-        let _ = c_is_flushed.recv();
+        let _ = c_flush.map(JoinHandle::join);
     }
     print_and_abort();
     process::abort()
@@ -95,11 +96,9 @@ fn render(error: &Error) -> String {
     report + "\n"
 }
 
-/// Whether a thread could be started to run `action`.
-fn after(delay: Duration, action: impl FnOnce() + Send + 'static) -> bool {
-    let thread = thread::Builder::new().spawn(move || {
+fn after(delay: Duration, action: Box<dyn FnOnce() + Send>) -> std::io::Result<JoinHandle<()>> {
+    thread::Builder::new().spawn(move || {
         thread::sleep(delay);
         action();
-    });
-    thread.is_ok()
+    })
 }

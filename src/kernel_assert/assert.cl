@@ -12,9 +12,17 @@
 
 #ifdef __clang__
 #define CLCHECK_HOLDS(t) __builtin_expect((bool)(t), 1)
-#define CLCHECK_COLD __attribute__((noinline))
 #else
 #define CLCHECK_HOLDS(t) ((bool)(t))
+#endif
+
+/* Intel's compiler vectorises a kernel only if the failure, with its calls to get_global_id,
+ * stays out of line. PoCL inlines it in any case, and does better if it does so early. */
+#if defined(POCL_DEVICE_ADDRESS_BITS)
+#define CLCHECK_COLD __attribute__((always_inline))
+#elif defined(__clang__)
+#define CLCHECK_COLD __attribute__((noinline))
+#else
 #define CLCHECK_COLD
 #endif
 
@@ -34,7 +42,7 @@ CLCHECK_FUNCTION int clcheck_true(void) { return 1; }
 
 #define ASSERT_DECLARE_PARAMS , ASSERT_DECLARE_UNIQUE_PARAMS
 #define ASSERT_PARAMS , ASSERT_UNIQUE_PARAMS
-#define ASSERT_DECLARE_UNIQUE_PARAMS __global uint *restrict clcheck_assert_record
+#define ASSERT_DECLARE_UNIQUE_PARAMS __global uint *clcheck_assert_record
 #define ASSERT_UNIQUE_PARAMS clcheck_assert_record
 #define assert_reset \
     do { clcheck_clear(clcheck_assert_record); barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); } while (0)
@@ -57,16 +65,14 @@ CLCHECK_FUNCTION int clcheck_true(void) { return 1; }
 
 #ifdef ASSERT_LIGHT
 
-/* No call and no atomic, so that a CPU driver can still vectorise the kernel. One word holds 20
- * bits of line, 2 of dimensions and 42 of work-item; a part that does not fit is all ones. */
-#define CLCHECK_ID(d, bits) min((ulong)get_global_id(d), ((ulong)1 << bits) - 1)
-#define CLCHECK_LIGHT_ID \
-    (get_work_dim() == 1 ? (ulong)1 << 42 | CLCHECK_ID(0, 42) : \
-     get_work_dim() == 2 ? (ulong)2 << 42 | CLCHECK_ID(1, 21) << 21 | CLCHECK_ID(0, 21) : \
-     (ulong)3 << 42 | CLCHECK_ID(2, 14) << 28 | CLCHECK_ID(1, 14) << 14 | CLCHECK_ID(0, 14))
-
-CLCHECK_FUNCTION __attribute__((always_inline)) int clcheck_fail_light(__global uint *record, uint line) {
-    *(__global ulong *)(record + CLCHECK_AT_LIGHT) = (ulong)min(line, 0xFFFFFu) << 44 | CLCHECK_LIGHT_ID;
+/* No atomic, loop or builtin, so that PoCL can still vectorise the kernel. From the top, the word
+ * holds 19 bits of line, 1 that says an id was cut, 2 of dimensions, and 42 shared by the ids. */
+CLCHECK_FUNCTION CLCHECK_COLD int clcheck_fail_light(__global uint *record, uint line) {
+    uint dimensions = get_work_dim(), bits = dimensions == 1 ? 42 : dimensions == 2 ? 21 : 14;
+    ulong x = get_global_id(0), y = get_global_id(1), z = get_global_id(2), mask = ((ulong)1 << bits) - 1;
+    ulong ids = (x & mask) | ((y & mask) | (z & mask) << bits) << bits;
+    *(__global ulong *)(record + CLCHECK_AT_LIGHT) =
+        (ulong)(line < 0x7FFFFu ? line : 0x7FFFFu) << 45 | (ulong)((x | y | z) > mask) << 44 | (ulong)dimensions << 42 | ids;
     return 0;
 }
 
@@ -74,7 +80,7 @@ CLCHECK_FUNCTION void clcheck_clear(__global uint *record) {
     *(__global ulong *)(record + CLCHECK_AT_LIGHT) = 0;
 }
 
-#define CLCHECK_TEST(t, text, flags, n, x) ((bool)(t) || clcheck_fail_light(clcheck_assert_record, __LINE__))
+#define CLCHECK_TEST(t, text, flags, n, x) (CLCHECK_HOLDS(t) || clcheck_fail_light(clcheck_assert_record, __LINE__))
 
 #else
 
@@ -102,7 +108,7 @@ CLCHECK_FUNCTION uint clcheck_put_text(volatile __global uint *to, __constant co
 /* Flags: 1, an integer was given; 2, a float was given; 4, replace a recorded failure. */
 CLCHECK_FUNCTION CLCHECK_COLD int clcheck_fail(
         volatile __global uint *record, __constant const char *text, __constant const char *file,
-        uint line, uint flags, long n, float x, size_t id0, size_t id1, size_t id2) {
+        uint line, uint flags, long n, float x) {
     if (atomic_inc(record + CLCHECK_AT_COUNT) >= CLCHECK_COUNT_CEILING)
         atomic_xchg(record + CLCHECK_AT_COUNT, CLCHECK_COUNT_CEILING);
 
@@ -115,9 +121,9 @@ CLCHECK_FUNCTION CLCHECK_COLD int clcheck_fail(
     old ^= atomic_xchg(record + CLCHECK_AT_FLAGS, flags);
     old ^= atomic_xchg(record + CLCHECK_AT_FLOAT, as_uint(x));
     old ^= clcheck_put_wide(record + CLCHECK_AT_INTEGER, (ulong)n);
-    old ^= clcheck_put_wide(record + CLCHECK_AT_ID, id0);
-    old ^= clcheck_put_wide(record + CLCHECK_AT_ID + 2, id1);
-    old ^= clcheck_put_wide(record + CLCHECK_AT_ID + 4, id2);
+    old ^= clcheck_put_wide(record + CLCHECK_AT_ID, get_global_id(0));
+    old ^= clcheck_put_wide(record + CLCHECK_AT_ID + 2, get_global_id(1));
+    old ^= clcheck_put_wide(record + CLCHECK_AT_ID + 4, get_global_id(2));
     old ^= clcheck_put_text(record + CLCHECK_AT_TEXT, text, 0);
     old ^= clcheck_put_text(record + CLCHECK_AT_FILE, file, 1);
     mem_fence(CLK_GLOBAL_MEM_FENCE);
@@ -135,8 +141,7 @@ CLCHECK_FUNCTION void clcheck_clear(volatile __global uint *record) {
 }
 
 #define CLCHECK_TEST(t, text, flags, n, x) \
-    (CLCHECK_HOLDS(t) || clcheck_fail(clcheck_assert_record, text, __FILE__, __LINE__, flags, (long)(n), (float)(x), \
-                                      get_global_id(0), get_global_id(1), get_global_id(2)))
+    (CLCHECK_HOLDS(t) || clcheck_fail(clcheck_assert_record, text, __FILE__, __LINE__, flags, (long)(n), (float)(x)))
 
 #endif /* ASSERT_LIGHT */
 #endif /* NDEBUG || NASSERT */

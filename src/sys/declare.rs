@@ -41,12 +41,10 @@ macro_rules! function {
             /// # Safety
             /// As for the function that it stands in for.
             unsafe extern "system" fn first_call($($parameter: $ty),*) -> $result {
-                match super::loader::resolve(&SLOT, stringify!($name)) {
-                    CL_SUCCESS => $name($($parameter),*),
-                    code => {
-                        $(super::loader::store_code($errcode, code);)?
-                        super::loader::refusal(code)
-                    }
+                let function = super::loader::resolve(&SLOT, stringify!($name));
+                match core::mem::transmute::<*mut c_void, Option<__pointer_types::$name>>(function) {
+                    Some(function) => function($($parameter),*),
+                    None => super::loader::refuse(($($errcode,)? 0 as *mut cl_int,).0),
                 }
             }
 

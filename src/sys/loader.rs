@@ -1,6 +1,6 @@
 //! Opens the OpenCL library at the first call, and finds its functions.
 
-use super::{cl_int, CL_INVALID_OPERATION, CL_PLATFORM_NOT_FOUND_KHR, CL_SUCCESS};
+use super::{cl_int, CL_INVALID_OPERATION, CL_PLATFORM_NOT_FOUND_KHR};
 use std::any::Any;
 use std::cell::Cell;
 use std::ffi::{c_void, OsString};
@@ -52,34 +52,36 @@ pub(super) fn target(slot: &Slot) -> *mut c_void {
     slot.load(Ordering::Acquire)
 }
 
-/// Points `slot` at the library's function, or returns the status for a call to it.
+/// Points `slot` at the library's function, and returns it. Null if there is none.
+///
+/// This and `refuse` cannot unwind, which spares each of their 200 callers a landing pad.
 #[cold]
-pub(super) fn resolve(slot: &Slot, name: &'static str) -> cl_int {
+#[allow(improper_ctypes_definitions)]
+pub(super) extern "C" fn resolve(slot: &Slot, name: &'static str) -> *mut c_void {
     let Ok(library) = LIBRARY.get_or_init(open) else {
-        return CL_PLATFORM_NOT_FOUND_KHR;
+        return std::ptr::null_mut();
     };
     let address = library.address(name);
-    if address.is_null() {
-        LAST_MISSING.set(Some(name));
-        return CL_INVALID_OPERATION;
+    match address.is_null() {
+        true => LAST_MISSING.set(Some(name)),
+        false => slot.store(address, Ordering::Release),
     }
-    slot.store(address, Ordering::Release);
-    CL_SUCCESS
+    address
 }
 
+/// Fails a call that `resolve` found no function for. The result is the status if `R` is one,
+/// and otherwise zero.
+///
 /// # Safety
-/// `errcode_ret` is null or writable.
-pub(super) unsafe fn store_code(errcode_ret: *mut cl_int, code: cl_int) {
+/// `errcode_ret` is null or writable, and zero is a valid `R`.
+pub(super) unsafe extern "C" fn refuse<R: Any>(errcode_ret: *mut cl_int) -> R {
+    let code = match outcome() {
+        Some(Ok(_)) => CL_INVALID_OPERATION,
+        _ => CL_PLATFORM_NOT_FOUND_KHR,
+    };
     if !errcode_ret.is_null() {
         errcode_ret.write(code);
     }
-}
-
-/// What a call that could not be made returns: `code` if it returns a status, or else zero.
-///
-/// # Safety
-/// Zero is a valid `R`.
-pub(super) unsafe fn refusal<R: Any>(code: cl_int) -> R {
     let mut result: R = std::mem::zeroed();
     if let Some(status) = (&mut result as &mut dyn Any).downcast_mut() {
         *status = code;
@@ -94,9 +96,9 @@ impl Library {
             // SAFETY: the symbol is taken as a bare address, and the library stays open.
             Some(library) => unsafe { library.get(name.as_bytes()) }.map_or(std::ptr::null_mut(), |symbol| *symbol),
             // SAFETY: the name ends with a NUL.
-            #[cfg(unix)]
+            #[cfg(all(unix, feature = "linked"))]
             None => unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr().cast()) },
-            #[cfg(not(unix))]
+            #[cfg(not(all(unix, feature = "linked")))]
             None => std::ptr::null_mut(),
         }
     }
@@ -133,7 +135,6 @@ fn open() -> Result<Library, NoLibrary> {
 fn is_privileged() -> bool {
     #[cfg(any(target_os = "linux", target_os = "android"))]
     {
-        // libc does not declare these for 32-bit Android.
         const AT_SECURE: std::ffi::c_ulong = 23;
         extern "C" {
             fn getauxval(key: std::ffi::c_ulong) -> std::ffi::c_ulong;
@@ -143,8 +144,14 @@ fn is_privileged() -> bool {
     }
     #[cfg(all(unix, not(any(target_os = "linux", target_os = "android"))))]
     {
+        extern "C" {
+            fn getuid() -> u32;
+            fn geteuid() -> u32;
+            fn getgid() -> u32;
+            fn getegid() -> u32;
+        }
         // SAFETY: these functions have no preconditions.
-        unsafe { libc::getuid() != libc::geteuid() || libc::getgid() != libc::getegid() }
+        unsafe { getuid() != geteuid() || getgid() != getegid() }
     }
     #[cfg(not(unix))]
     false

@@ -301,5 +301,5 @@ fn assert_light_records_the_line_and_the_work_item() {
     let far = Asserting::body(&cl, "assert(0);", "-DASSERT_LIGHT");
     let (offset, global) = ([20_000_usize, 1, 2], [1_usize; 3]);
     unsafe { try_check!(clEnqueueNDRangeKernel(cl.queue, far.kernel("k"), 3, offset.as_ptr(), global.as_ptr(), null(), 0, null(), null_mut())) }.unwrap();
-    assert_contains(&handled(|| unsafe { check_asserts!(far.asserts, cl.queue) }).1[0], &["at: line 1", "(16383, 1, 2)", "may be larger"]);
+    assert_contains(&handled(|| unsafe { check_asserts!(far.asserts, cl.queue) }).1[0], &["at: line 1", "(3616, 1, 2)", "larger than shown"]);
 }

@@ -51,6 +51,11 @@ const EMPTY: &str = "kernel void k() {}";
 const TYPED: &str = "typedef struct { int a, b, c; } Three;
     kernel void k(global float *data, int n, local float *scratch, float3 v, Three t) { *scratch = n + v.x + t.a; *data = *scratch; }";
 const FIXED: &str = "kernel __attribute__((reqd_work_group_size(8, 2, 1))) void k() {}";
+/// It needs so many registers that a GPU cannot run a full group of it.
+const HUNGRY: &str = "kernel void k(global volatile float16 *p) {
+    p += get_local_id(0) % 4;
+    float16 a = p[0], b = p[1], c = p[2], d = p[3], e = p[4], f = p[5], g = p[6], h = p[7];
+    if (a.x != 0) { p[0] = h; p[1] = g; p[2] = f; p[3] = e; p[4] = d; p[5] = c; p[6] = b; p[7] = a; } }";
 const RGBA: cl_image_format = cl_image_format { image_channel_order: CL_RGBA, image_channel_data_type: CL_UNORM_INT8 };
 const ORIGIN: *const usize = [0_usize; 3].as_ptr();
 
@@ -196,6 +201,9 @@ table! { cl;
     "local over one dimension's limit" []
         { let (kernel, most) = (cl.kernel(EMPTY), cl.limit::<[usize; 3]>(CL_DEVICE_MAX_WORK_ITEM_SIZES)[2]); let size = most * 2; }
         cl.launch(kernel, &[1, 1, size], &[1, 1, size]) => "local size {size} in dimension 2", "limit of {most}";
+    "local over the kernel's limit" [Pocl3 Accepts, Pocl7 Accepts, Oclgrind Accepts, Intel Accepts]
+        { let (kernel, most) = (cl.kernel(HUNGRY), cl.limit::<usize>(CL_DEVICE_MAX_WORK_GROUP_SIZE)); cl.set(kernel, 0, cl.buffer(1 << 16)); }
+        cl.launch(kernel, &[most], &[most]) => "groups of {most} work-items, over this kernel's limit";
     "local size zero" [Pocl3 Crashes, Oclgrind Crashes] { let kernel = cl.kernel(EMPTY); }
         cl.launch(kernel, &[4, 4], &[2, 0]) => "local size is 0 in dimension 1";
     "required size not met" [] { let kernel = cl.kernel(FIXED); }
