@@ -87,8 +87,14 @@ fn rust_loops() -> [(&'static str, [Loop; 3]); 6] {
 
 fn c_loops() -> [Loop; 3] {
     let folder = common::Scratch::new();
-    let (source, library) = (folder.write("calls.c", include_str!("calls.c")), folder.0.join("libcalls.so"));
-    common::succeed(std::process::Command::new("gcc").args(["-O2", "-shared", "-fPIC", "-o"]).args([&library, &source]).args(["-l:libOpenCL.so.1", "-Wl,-z,now"]));
+    let (source, library) =
+        (folder.write("calls.c", include_str!("calls.c")), folder.0.join("libcalls.so"));
+    common::succeed(
+        std::process::Command::new("gcc")
+            .args(["-O2", "-shared", "-fPIC", "-o"])
+            .args([&library, &source])
+            .args(["-l:libOpenCL.so.1", "-Wl,-z,now"]),
+    );
     let library = Box::leak(Box::new(unsafe { libloading::Library::new(library) }.unwrap()));
     WORK.map(|(name, _)| *unsafe { library.get::<Loop>(name.as_bytes()) }.unwrap())
 }
@@ -106,10 +112,15 @@ unsafe fn counted_loop(run: Loop, handles: &Handles, count: u32) {
 
 fn main() {
     let cl = Cl::open();
-    let handles = Handles { device: cl.device, queue: cl.queue, kernel: cl.kernel("kernel void k(uint n) {}") };
+    let handles = Handles {
+        device: cl.device,
+        queue: cl.queue,
+        kernel: cl.kernel("kernel void k(uint n) {}"),
+    };
     cl.set(handles.kernel, 0, 0_u32);
     // C comes twice: the second shows the noise.
-    let variants: Vec<(&str, [Loop; 3])> = [("C", c_loops()); 2].into_iter().chain(rust_loops()).collect();
+    let variants: Vec<(&str, [Loop; 3])> =
+        [("C", c_loops()); 2].into_iter().chain(rust_loops()).collect();
     let run = |variant: usize, work: usize, count: u32| unsafe {
         let seconds = support::timed(|| variants[variant].1[work](&handles, count));
         check!(clFinish(cl.queue));
@@ -129,9 +140,19 @@ fn main() {
 
     let binding = if cfg!(feature = "linked") { "linked" } else { "loaded" };
     println!("Time of a call over C's, {binding}, on {}", cl.device_text(CL_DEVICE_NAME));
-    println!("{:10}{:>9}{}", "", "C, ns", variants[1..].iter().map(|(name, _)| format!("{name:>12}")).collect::<String>());
+    println!(
+        "{:10}{:>9}{}",
+        "",
+        "C, ns",
+        variants[1..].iter().map(|(name, _)| format!("{name:>12}")).collect::<String>()
+    );
     for (work, (name, count)) in WORK.into_iter().enumerate() {
-        let (ratios, base) = support::ratios(501, variants.len(), |variant| run(variant, work, count));
-        println!("{name:10}{:>9.1}{}", base * 1e9 / f64::from(count), ratios[1..].iter().map(|ratio| format!("{ratio:>12.2}")).collect::<String>());
+        let (ratios, base) =
+            support::ratios(501, variants.len(), |variant| run(variant, work, count));
+        println!(
+            "{name:10}{:>9.1}{}",
+            base * 1e9 / f64::from(count),
+            ratios[1..].iter().map(|ratio| format!("{ratio:>12.2}")).collect::<String>()
+        );
     }
 }

@@ -30,8 +30,13 @@ fn main() {
         heap::take_peak();
         let seconds = support::timed(|| {
             // A mistake that fails at once, so that the compiler's time is left out.
-            let error = unsafe { try_check!(clBuildProgram(program, 1, null(), null(), None, null_mut())) }.unwrap_err();
-            assert!(format!("{error:#}").contains("left out") && error.build_logs()[0].text().len() == logs[variant].len());
+            let error =
+                unsafe { try_check!(clBuildProgram(program, 1, null(), null(), None, null_mut())) }
+                    .unwrap_err();
+            assert!(
+                format!("{error:#}").contains("left out")
+                    && error.build_logs()[0].text().len() == logs[variant].len()
+            );
         });
         peaks[variant] = heap::take_peak();
         seconds

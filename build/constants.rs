@@ -210,7 +210,9 @@ pub fn retype(name: &str, value: &str, shifted: bool) -> Option<(&'static str, S
         ty = "cl_ulong";
     }
     let value = match ty {
-        "cl_char" | "cl_short" | "cl_int" | "cl_long" | "cl_build_status" | "usize" => number.to_string(),
+        "cl_char" | "cl_short" | "cl_int" | "cl_long" | "cl_build_status" | "usize" => {
+            number.to_string()
+        }
         // bindgen computes in `i64`, so an unsigned value with its top bit set arrives negative.
         _ if number < 0 && ty != "cl_device_partition_property" => format!("{:#X}", number as u64),
         _ if number < 256 => number.to_string(),
@@ -232,7 +234,9 @@ pub fn make_evaluable(tokens: &mut Vec<Token>) {
     // bindgen cannot read a negative exponent.
     for token in tokens.iter_mut().filter(|token| token.kind == TokenKind::Literal) {
         let literal = text(token);
-        if let (true, Ok(number)) = (literal.contains("e-"), literal.trim_end_matches('f').parse::<f64>()) {
+        if let (true, Ok(number)) =
+            (literal.contains("e-"), literal.trim_end_matches('f').parse::<f64>())
+        {
             token.raw = number.to_string().into_bytes().into();
         }
     }

@@ -26,7 +26,9 @@ pub fn from_local_headers() -> Result<Vec<Item>, String> {
     println!("cargo:rerun-if-changed=wrapper.h");
     println!("cargo:rerun-if-env-changed=LIBCLANG_PATH");
     let Some(headers) = headers::find()? else {
-        return Ok(fall_back("no OpenCL headers were found (OPENCL_INCLUDE_DIR names their folder)"));
+        return Ok(fall_back(
+            "no OpenCL headers were found (OPENCL_INCLUDE_DIR names their folder)",
+        ));
     };
 
     // bindgen reports a missing libclang by panicking.
@@ -37,7 +39,9 @@ pub fn from_local_headers() -> Result<Vec<Item>, String> {
     let unreadable = |error| format!("the headers in {:?} do not compile: {error}", headers.folder);
     match outcome {
         Ok(Ok(items)) => Ok(items),
-        Ok(Err(error)) if headers.explicit => Err(format!("OPENCL_INCLUDE_DIR: {}", unreadable(error))),
+        Ok(Err(error)) if headers.explicit => {
+            Err(format!("OPENCL_INCLUDE_DIR: {}", unreadable(error)))
+        }
         Ok(Err(error)) => Ok(fall_back(&unreadable(error))),
         Err(payload) => {
             let message = payload.downcast_ref::<String>().map_or("no message", |text| text);

@@ -46,7 +46,8 @@ pub fn parse(rendered: &str) -> Vec<Item> {
 /// Local headers add items and set the values of constants. They never change a type or a
 /// signature that the snapshot has, so a program that compiles here compiles everywhere.
 pub fn merge(snapshot: Vec<Item>, local: Vec<Item>) -> Vec<Item> {
-    let mut items: BTreeMap<_, _> = snapshot.into_iter().map(|item| (item.name.clone(), item)).collect();
+    let mut items: BTreeMap<_, _> =
+        snapshot.into_iter().map(|item| (item.name.clone(), item)).collect();
     for item in local {
         let wins = items.get(&item.name).is_none_or(|known| {
             known.kind == Kind::Constant && known.constant_type() == item.constant_type()

@@ -15,7 +15,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     unsafe {
         let program = source.with_asserts().create_program(context)?;
-        check!(clBuildProgram(program, 0, null(), c"-cl-kernel-arg-info".as_ptr(), None, null_mut()));
+        check!(clBuildProgram(
+            program,
+            0,
+            null(),
+            c"-cl-kernel-arg-info".as_ptr(),
+            None,
+            null_mut()
+        ));
         let kernel = check!(clCreateKernel(program, c"gather".as_ptr(), _));
         set_argument(kernel, 0, &upload(context, &table));
         set_argument(kernel, 1, &(table.len() as cl_int));
@@ -25,7 +32,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         asserts.bind(kernel)?;
 
         let global = indices.len();
-        check!(clEnqueueNDRangeKernel(queue, kernel, 1, null(), &global, null(), 0, null(), null_mut()));
+        check!(clEnqueueNDRangeKernel(
+            queue,
+            kernel,
+            1,
+            null(),
+            &global,
+            null(),
+            0,
+            null(),
+            null_mut()
+        ));
         // The default handler would print the same report, and abort.
         clcheck::with_handler(clcheck::handler::log, || check_asserts!(asserts, queue));
     }

@@ -71,7 +71,8 @@ fn main() {
     let a: [f32; N * N] = std::array::from_fn(|i| (i % 7) as f32);
     let b: [f32; N * N] = std::array::from_fn(|i| (i % 5) as f32);
     let mut c = [0.0; N * N];
-    let expected: [f32; N * N] = std::array::from_fn(|i| (0..N).map(|k| a[i / N * N + k] * b[k * N + i % N]).sum());
+    let expected: [f32; N * N] =
+        std::array::from_fn(|i| (0..N).map(|k| a[i / N * N + k] * b[k * N + i % N]).sum());
 
     unsafe {
         let [on_a, on_b, on_c] = [&a, &b, &c].map(|matrix| common::upload(context, matrix));
@@ -82,9 +83,12 @@ fn main() {
         ));
         common::download(queue, on_c, &mut c);
         assert_eq!(c, expected);
-        println!("CLBlast's {N}×{N} product is right. Now a vector that is longer than its buffer:");
+        println!(
+            "CLBlast's {N}×{N} product is right. Now a vector that is longer than its buffer:"
+        );
 
-        let error = try_check!(CLBlastSscal(2 * N * N, 2.0, on_c, 0, 1, &mut queue, null_mut())).unwrap_err();
+        let error = try_check!(CLBlastSscal(2 * N * N, 2.0, on_c, 0, 1, &mut queue, null_mut()))
+            .unwrap_err();
         println!("{error:#}");
         assert!(error.to_string().contains("CLBlastInsufficientMemoryX (-1008)"));
         check!(CLBlastClearCache());

@@ -25,7 +25,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         set_argument(kernel, 1, &x_buffer);
         set_argument(kernel, 2, &y_buffer);
         let global = LENGTH;
-        check!(clEnqueueNDRangeKernel(queue, kernel, 1, null(), &global, null(), 0, null(), null_mut()));
+        check!(clEnqueueNDRangeKernel(
+            queue,
+            kernel,
+            1,
+            null(),
+            &global,
+            null(),
+            0,
+            null(),
+            null_mut()
+        ));
         download(queue, y_buffer, &mut y);
         assert!(x.iter().zip(&y).all(|(x, y)| *y == 2.0 * x + 1.0), "the result is wrong");
         println!("saxpy ran on the device, and all {LENGTH} results are right.");
@@ -36,7 +46,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             clcheck::handler::log(error);
         });
         let local = 256;
-        check!(clEnqueueNDRangeKernel(queue, kernel, 1, null(), &global, &local, 0, null(), null_mut()));
+        check!(clEnqueueNDRangeKernel(
+            queue,
+            kernel,
+            1,
+            null(),
+            &global,
+            &local,
+            0,
+            null(),
+            null_mut()
+        ));
         check!(clCreateKernel(program, c"saxby".as_ptr(), _));
         let a = 2.0_f64;
         check!(clSetKernelArg(kernel, 0, size_of_val(&a), (&raw const a).cast()));

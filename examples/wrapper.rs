@@ -17,7 +17,8 @@ mod safe {
         #[track_caller]
         pub unsafe fn with_queue(device: cl_device_id) -> Result<(Context, Queue), Error> {
             // Wrapped at once, so that it is released if the next call fails.
-            let context = Context(try_check!(clCreateContext(null(), 1, &device, None, null_mut(), _))?);
+            let context =
+                Context(try_check!(clCreateContext(null(), 1, &device, None, null_mut(), _))?);
             let queue = Queue(try_check!(clCreateCommandQueue(context.0, device, 0, _))?);
             Ok((context, queue))
         }
@@ -27,7 +28,10 @@ mod safe {
         pub fn buffer(&self, bytes: &[u8]) -> Result<Buffer, Error> {
             let host = bytes.as_ptr().cast_mut().cast();
             // SAFETY: the context is live, and the driver only reads the slice.
-            unsafe { try_check!(clCreateBuffer(self.0, CL_MEM_COPY_HOST_PTR, bytes.len(), host, _)) }.map(Buffer)
+            unsafe {
+                try_check!(clCreateBuffer(self.0, CL_MEM_COPY_HOST_PTR, bytes.len(), host, _))
+            }
+            .map(Buffer)
         }
     }
 
@@ -36,7 +40,19 @@ mod safe {
         pub fn read(&self, buffer: &Buffer, offset: usize, to: &mut [u8]) -> Result<(), Error> {
             let (size, host) = (to.len(), to.as_mut_ptr().cast());
             // SAFETY: the handles are live, and the read blocks until it is done with the slice.
-            unsafe { try_check!(clEnqueueReadBuffer(self.0, buffer.0, CL_TRUE, offset, size, host, 0, null(), null_mut())) }
+            unsafe {
+                try_check!(clEnqueueReadBuffer(
+                    self.0,
+                    buffer.0,
+                    CL_TRUE,
+                    offset,
+                    size,
+                    host,
+                    0,
+                    null(),
+                    null_mut()
+                ))
+            }
         }
     }
 

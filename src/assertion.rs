@@ -9,9 +9,9 @@ const STATE: usize = 4;
 const COUNT: usize = 5;
 const LINE: usize = 6;
 const FLAGS: usize = 7;
-const FLOAT: usize = 8;
-const INTEGER: usize = 9;
-const ID: usize = 11;
+const INTEGER: usize = 8;
+const ID: usize = 10;
+const FLOAT: usize = 16;
 const TEXT: usize = 17;
 const FILE: usize = 82;
 const WORDS: usize = 148;
@@ -164,7 +164,9 @@ impl AssertFailure {
         Ok(Some(AssertFailure {
             file: text(record, FILE, |end| format!("…{}", end.trim_start_matches('\u{fffd}'))),
             line: record[LINE],
-            expression: text(record, TEXT, |start| format!("{}…", start.trim_end_matches('\u{fffd}'))),
+            expression: text(record, TEXT, |start| {
+                format!("{}…", start.trim_end_matches('\u{fffd}'))
+            }),
             global_id: [wide(ID), wide(ID + 2), wide(ID + 4)],
             integer: (record[FLAGS] & HAS_INTEGER != 0).then(|| wide(INTEGER) as i64),
             float: (record[FLAGS] & HAS_FLOAT != 0).then(|| f32::from_bits(record[FLOAT])),
@@ -176,7 +178,8 @@ impl AssertFailure {
 
     fn decode_light(record: &Record) -> Result<Option<AssertFailure>, Overwritten> {
         let (first, second) = (u64::from(record[LIGHT]), u64::from(record[LIGHT + 1]));
-        let packed = if cfg!(target_endian = "big") { first << 32 | second } else { second << 32 | first };
+        let packed =
+            if cfg!(target_endian = "big") { first << 32 | second } else { second << 32 | first };
         let dimensions = match packed >> 42 & 3 {
             0 if packed == 0 => return Ok(None),
             0 => return Err(Overwritten),
@@ -184,9 +187,18 @@ impl AssertFailure {
         };
         let (bits, line) = (42 / dimensions, (packed >> 45) as u32);
         let largest = (1 << bits) - 1;
-        let global_id = [0, 1, 2].map(|axis| if axis < dimensions { packed >> (axis * bits) & largest } else { 0 });
+        let global_id =
+            [0, 1, 2]
+                .map(|axis| if axis < dimensions { packed >> (axis * bits) & largest } else { 0 });
         let cut = line == 0x7_FFFF || packed >> 44 & 1 != 0;
-        Ok(Some(AssertFailure { line, global_id, count: 1, light: true, cut, ..Default::default() }))
+        Ok(Some(AssertFailure {
+            line,
+            global_id,
+            count: 1,
+            light: true,
+            cut,
+            ..Default::default()
+        }))
     }
 
     pub(crate) fn headline(&self) -> String {
@@ -202,13 +214,18 @@ impl AssertFailure {
         rows.extend(self.integer.map(|value| ("integer", value.to_string())));
         rows.extend(self.float.map(|value| ("float", format!("{value:?}"))));
         rows.push(match self.count {
-            _ if self.light => ("note", "ASSERT_LIGHT records only this; build without it for the rest".into()),
+            _ if self.light => {
+                ("note", "ASSERT_LIGHT records only this; build without it for the rest".into())
+            }
             1 => ("count", "this was the only failure".into()),
             COUNT_CEILING => ("count", format!("{COUNT_CEILING} failures or more")),
             count => ("count", format!("{count} failures in all")),
         });
         if self.cut {
-            rows.push(("note", "the line or an id did not fit the record, and is larger than shown".into()));
+            rows.push((
+                "note",
+                "the line or an id did not fit the record, and is larger than shown".into(),
+            ));
         }
         rows
     }
@@ -242,5 +259,9 @@ fn text(record: &Record, index: usize, mark_cut: fn(&str) -> String) -> String {
     let bytes = record[index + 1..].iter().flat_map(|word| word.to_le_bytes());
     let kept: Vec<u8> = bytes.take(length.min(TEXT_BYTES)).collect();
     let kept = String::from_utf8_lossy(&kept);
-    if length > TEXT_BYTES { mark_cut(&kept) } else { kept.into_owned() }
+    if length > TEXT_BYTES {
+        mark_cut(&kept)
+    } else {
+        kept.into_owned()
+    }
 }

@@ -73,7 +73,8 @@ impl<'a> Call<'a> {
     /// The handle in parameter `name`, unless it is null or the status calls it invalid.
     pub fn handle<T>(&self, name: &str) -> Option<Live<*mut T>> {
         let parameter = self.parameters().find(|parameter| parameter.name == name)?;
-        let handle = (parameter.ty == handle_type::<T>()).then_some(parameter.value as usize as *mut T)?;
+        let handle =
+            (parameter.ty == handle_type::<T>()).then_some(parameter.value as usize as *mut T)?;
         // SAFETY: the caller passed it as a handle of this type.
         unsafe { self.accepted(handle) }
     }
@@ -90,7 +91,11 @@ impl<'a> Call<'a> {
     ///
     /// # Safety
     /// The function may read `count` values of `T` through that parameter.
-    pub unsafe fn elements<T: Copy>(&self, name: &str, count: u64) -> Option<impl Iterator<Item = T>> {
+    pub unsafe fn elements<T: Copy>(
+        &self,
+        name: &str,
+        count: u64,
+    ) -> Option<impl Iterator<Item = T>> {
         let start = self.number(name).filter(|&address| address != 0)? as usize as *const T;
         Some((0..count as usize).map(move |index| start.add(index).read_unaligned()))
     }

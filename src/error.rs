@@ -173,7 +173,10 @@ impl Error {
             row("call", &expression.lines().map(str::trim).collect::<Vec<_>>().join(" "))?;
         }
         if let Kind::Assertion(failure) = &report.kind {
-            failure.rows().iter().try_for_each(|(label, text)| row(label, &Printable(text).to_string()))?;
+            failure
+                .rows()
+                .iter()
+                .try_for_each(|(label, text)| row(label, &Printable(text).to_string()))?;
         }
         match (&report.kind, &report.message) {
             (Kind::Message, _) | (_, None) => {}
@@ -185,7 +188,9 @@ impl Error {
                 row("cause", &one_line(cause))?;
                 row("help", &one_line(help))?;
             }
-            (None, Kind::Status(Code { description: Some(meaning), .. })) => row("meaning", meaning)?,
+            (None, Kind::Status(Code { description: Some(meaning), .. })) => {
+                row("meaning", meaning)?
+            }
             (None, _) => {}
         }
         if let Some(note) = &report.note {
@@ -196,7 +201,9 @@ impl Error {
 
     fn write_headline(&self, out: &mut dyn Write) -> fmt::Result {
         match &self.0.kind {
-            Kind::Status(code) => write!(out, "{} failed: {code}", self.function().unwrap_or("a call")),
+            Kind::Status(code) => {
+                write!(out, "{} failed: {code}", self.function().unwrap_or("a call"))
+            }
             Kind::Assertion(failure) => write!(out, "{}", Printable(&failure.headline())),
             Kind::Message => write!(out, "{}", Printable(self.message().unwrap_or_default())),
         }

@@ -21,7 +21,8 @@ use crate::sys::*;
 /// ```
 #[track_caller]
 pub unsafe fn has_extension(device: cl_device_id, name: &str) -> Result<bool, Error> {
-    let listed = Live::new(device).map_or(Err(Status(CL_INVALID_DEVICE)), |device| device.has_extension(name));
+    let listed = Live::new(device)
+        .map_or(Err(Status(CL_INVALID_DEVICE)), |device| device.has_extension(name));
     match listed {
         Ok(listed) => Ok(listed),
         Err(Status(code)) => {
@@ -56,7 +57,10 @@ pub unsafe fn has_extension(device: cl_device_id, name: &str) -> Result<bool, Er
 #[macro_export]
 macro_rules! extension_fn {
     ($platform:expr, $name:ident $(,)?) => {
-        $crate::__extension_fn::<$crate::sys::__pointer_types::$name>($platform, ::core::stringify!($name))
+        $crate::__extension_fn::<$crate::sys::__pointer_types::$name>(
+            $platform,
+            ::core::stringify!($name),
+        )
     };
 }
 
@@ -64,20 +68,31 @@ macro_rules! extension_fn {
 /// `platform` is live or null, and `F` is the pointer type of the function `name`.
 #[doc(hidden)]
 #[track_caller]
-pub unsafe fn __extension_fn<F: Copy>(platform: cl_platform_id, name: &'static str) -> Result<F, Error> {
+pub unsafe fn __extension_fn<F: Copy>(
+    platform: cl_platform_id,
+    name: &'static str,
+) -> Result<F, Error> {
     let (code, explanation) = match Live::new(platform) {
         None => {
             let cause = format!("`{name}` was asked of a null platform");
             (CL_INVALID_PLATFORM, Explanation::new(cause, "pass a platform from clGetPlatformIDs"))
         }
         Some(live) => {
-            let address = clGetExtensionFunctionAddressForPlatform(platform, format!("{name}\0").as_ptr().cast());
+            let address = clGetExtensionFunctionAddressForPlatform(
+                platform,
+                format!("{name}\0").as_ptr().cast(),
+            );
             if !address.is_null() {
                 return Ok(std::mem::transmute_copy(&address));
             }
-            let title = live.label(CL_PLATFORM_NAME).map_or("the platform".into(), |name| format!("platform `{name}`"));
+            let title = live
+                .label(CL_PLATFORM_NAME)
+                .map_or("the platform".into(), |name| format!("platform `{name}`"));
             let help = "use it only where `has_extension` finds its extension; call a core function directly";
-            (CL_INVALID_OPERATION, Explanation::new(format!("{title} has no extension function `{name}`"), help))
+            (
+                CL_INVALID_OPERATION,
+                Explanation::new(format!("{title} has no extension function `{name}`"), help),
+            )
         }
     };
     let mut error = own_call_error("clGetExtensionFunctionAddressForPlatform", &[], code);

@@ -20,12 +20,17 @@ use std::ffi::{c_char, c_void, CStr};
 /// # }
 /// ```
 pub unsafe extern "system" fn context_notify(
-    errinfo: *const c_char, _private_info: *const c_void, _cb: usize, _user_data: *mut c_void,
+    errinfo: *const c_char,
+    _private_info: *const c_void,
+    _cb: usize,
+    _user_data: *mut c_void,
 ) {
     if errinfo.is_null() {
         return;
     }
     let message = CStr::from_ptr(errinfo).to_string_lossy();
     let lines = message.lines().filter(|line| !line.trim().is_empty());
-    stderr::print(&lines.map(|line| format!("OpenCL driver: {}\n", Printable(line))).collect::<String>());
+    stderr::print(
+        &lines.map(|line| format!("OpenCL driver: {}\n", Printable(line))).collect::<String>(),
+    );
 }

@@ -18,7 +18,8 @@ pub fn log(bytes: &[u8]) {
 pub fn record(bytes: &[u8]) {
     let mut record = empty_record();
     for store in bytes.chunks_exact(5) {
-        record[usize::from(store[0]) % record.len()] = u32::from_le_bytes([store[1], store[2], store[3], store[4]]);
+        record[usize::from(store[0]) % record.len()] =
+            u32::from_le_bytes([store[1], store[2], store[3], store[4]]);
     }
     let Ok(Some(failure)) = AssertFailure::decode(&record) else { return };
     assert!((1..=1 << 31).contains(&failure.count()));
@@ -54,15 +55,42 @@ mod tests {
     #[test]
     fn source_decoding() {
         let marks: [&[u8]; 4] = [b"\xEF\xBB\xBF", b"\xFF\xFE", b"\xFE\xFF", b"\xE9"];
-        let words = ["\n", "\r", "\r\n", "\\\n", "é", "\"", "/*", "*/", "//", "\n#if 0", "\n#endif", "\n#include \"assert.cl\""];
+        let words = [
+            "\n",
+            "\r",
+            "\r\n",
+            "\\\n",
+            "é",
+            "\"",
+            "/*",
+            "*/",
+            "//",
+            "\n#if 0",
+            "\n#endif",
+            "\n#include \"assert.cl\"",
+        ];
         run(super::source, &[&marks[..], &words.map(str::as_bytes)].concat());
     }
 
     #[test]
     fn log_locations() {
         let words = [
-            "\n", "\n", "\0", "\t", "é", "\x1b", "^", "int x", "\n#line 2 \"a.cl\"\n", "\n#line 18446744073709551615\n",
-            "\na.cl:2:3: error: ", "\ninput.cl:1:2: ", "\nerror: 1:1:1: ", "\n<kernel>:0:0:", ":2:1:", " <Spelling=",
+            "\n",
+            "\n",
+            "\0",
+            "\t",
+            "é",
+            "\x1b",
+            "^",
+            "int x",
+            "\n#line 2 \"a.cl\"\n",
+            "\n#line 18446744073709551615\n",
+            "\na.cl:2:3: error: ",
+            "\ninput.cl:1:2: ",
+            "\nerror: 1:1:1: ",
+            "\n<kernel>:0:0:",
+            ":2:1:",
+            " <Spelling=",
         ];
         run(super::log, &words.map(str::as_bytes));
     }
@@ -71,8 +99,16 @@ mod tests {
     fn assertion_records() {
         // The state, the count, the flags, the light record, and the two texts and their lengths.
         let stores: [&[u8]; 10] = [
-            b"\x04\x02\0\0\0", b"\x04\x06\0\0\0", b"\x05\xFF\xFF\xFF\xFF", b"\x07\x03\0\0\0", b"\x03\xFF\xFF\xFF\xFF",
-            b"\x11\xFF\xFF\xFF\xFF", b"\x11\x04\0\0\0", b"\x12\n\x1b\xC3\n", b"\x52\x01\x01\0\0", b"\x53\xA9\n\n\n",
+            b"\x04\x02\0\0\0",
+            b"\x04\x06\0\0\0",
+            b"\x05\xFF\xFF\xFF\xFF",
+            b"\x07\x03\0\0\0",
+            b"\x03\xFF\xFF\xFF\xFF",
+            b"\x11\xFF\xFF\xFF\xFF",
+            b"\x11\x04\0\0\0",
+            b"\x12\n\x1b\xC3\n",
+            b"\x52\x01\x01\0\0",
+            b"\x53\xA9\n\n\n",
         ];
         run(super::record, &stores);
     }

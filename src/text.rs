@@ -11,7 +11,9 @@ impl fmt::Display for Printable<'_> {
         self.0.chars().try_for_each(|c| match c {
             '\t' => f.write_char(c),
             // Line separators, and the marks that reorder text.
-            '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => write!(f, "{}", c.escape_unicode()),
+            '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+                write!(f, "{}", c.escape_unicode())
+            }
             _ if c.is_control() => write!(f, "{}", c.escape_debug()),
             _ => f.write_char(c),
         })

@@ -8,7 +8,11 @@ pub mod device;
 /// Times each variant in turn, `rounds` times over, and gives for each the median of its time
 /// over the first variant's in the same round, and the first one's median time. Taking turns
 /// cancels a machine's drift.
-pub fn ratios(rounds: usize, variants: usize, mut seconds: impl FnMut(usize) -> f64) -> (Vec<f64>, f64) {
+pub fn ratios(
+    rounds: usize,
+    variants: usize,
+    mut seconds: impl FnMut(usize) -> f64,
+) -> (Vec<f64>, f64) {
     let mut round = |number: usize| {
         let mut times = vec![0.0; variants];
         for variant in (0..variants).map(|step| (step + number) % variants) {
@@ -23,7 +27,10 @@ pub fn ratios(rounds: usize, variants: usize, mut seconds: impl FnMut(usize) -> 
         values.sort_by(f64::total_cmp);
         values[rounds / 2]
     };
-    ((0..variants).map(|variant| median(&|round| round[variant] / round[0])).collect(), median(&|round| round[0]))
+    (
+        (0..variants).map(|variant| median(&|round| round[variant] / round[0])).collect(),
+        median(&|round| round[0]),
+    )
 }
 
 pub fn timed(action: impl FnOnce()) -> f64 {

@@ -11,7 +11,9 @@ pub fn first_device() -> cl_device_id {
     unsafe {
         check!(clGetPlatformIDs(16, platforms.as_mut_ptr(), &mut count));
         for &platform in platforms.iter().take(count as usize) {
-            if try_check!(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &mut device, null_mut())).is_ok() {
+            if try_check!(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &mut device, null_mut()))
+                .is_ok()
+            {
                 return device;
             }
         }
@@ -23,7 +25,8 @@ pub fn first_device() -> cl_device_id {
 pub fn open() -> (cl_device_id, cl_context, cl_command_queue) {
     let device = first_device();
     unsafe {
-        let context = check!(clCreateContext(null(), 1, &device, Some(context_notify), null_mut(), _));
+        let context =
+            check!(clCreateContext(null(), 1, &device, Some(context_notify), null_mut(), _));
         (device, context, check!(clCreateCommandQueue(context, device, 0, _)))
     }
 }

@@ -60,7 +60,9 @@ impl<'a> SourceMap<'a> {
         let mut offset = 0;
         for line in source.split_inclusive('\n') {
             // Without memory for the index, the log is printed as it is.
-            let (Ok(start), Ok(())) = (u32::try_from(offset), line_starts.try_reserve(1)) else { break };
+            let (Ok(start), Ok(())) = (u32::try_from(offset), line_starts.try_reserve(1)) else {
+                break;
+            };
             line_starts.push(start);
             offset += line.len();
             if let Some((number, file)) = line_directive(line) {
@@ -74,7 +76,8 @@ impl<'a> SourceMap<'a> {
     /// `None` if `entry` has no location, or one outside the program's own source.
     pub fn diagnostic(&self, entry: &str, device: &str) -> Option<Diagnostic<'_>> {
         // PoCL puts the severity first.
-        let leading = ["error: ", "warning: ", "note: "].into_iter().find(|word| entry.starts_with(word));
+        let leading =
+            ["error: ", "warning: ", "note: "].into_iter().find(|word| entry.starts_with(word));
         [leading, Some("")].into_iter().flatten().find_map(|severity| {
             let entry = &entry[severity.len()..];
             // A file's name can hold colons, so each one may be its end.
@@ -101,7 +104,8 @@ impl<'a> SourceMap<'a> {
 
     fn numbered(&self, file: Option<&str>, line: usize) -> Option<usize> {
         // A section's last line is the next one's directive.
-        let ends = self.sections[1..].iter().map(|next| next.start - 1).chain([self.line_starts.len()]);
+        let ends =
+            self.sections[1..].iter().map(|next| next.start - 1).chain([self.line_starts.len()]);
         self.sections.iter().zip(ends).find_map(|(section, end)| {
             let index = section.start.checked_add(line.checked_sub(section.number)?)?;
             (section.is_called(file) && index < end).then_some(index)
@@ -142,7 +146,8 @@ fn position(text: &str) -> Option<(usize, usize, &str)> {
 }
 
 fn leading_number(text: &str) -> Option<(usize, &str)> {
-    let (digits, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+    let (digits, rest) =
+        text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
     Some((digits.parse().ok()?, rest))
 }
 
@@ -157,7 +162,12 @@ fn line_directive(line: &str) -> Option<(usize, Option<FileName<'_>>)> {
     loop {
         let rest = chars.as_str();
         match chars.next()? {
-            '"' => return Some((number, Some(FileName { spelling: &quoted[..quoted.len() - rest.len()], name }))),
+            '"' => {
+                return Some((
+                    number,
+                    Some(FileName { spelling: &quoted[..quoted.len() - rest.len()], name }),
+                ))
+            }
             '\\' if rest.starts_with("\\042") => name.extend(chars.nth(2).map(|_| '"')),
             '\\' => name.push(chars.next()?),
             other => name.push(other),

@@ -134,13 +134,18 @@ pub unsafe fn dump_build_logs(program: cl_program) {
     let mut dump = String::new();
     match build_logs(program) {
         Ok(logs) => drop(write_logs(&mut dump, &logs, Extent::Whole)),
-        Err(status) => dump = format!("\nno build log: listing the program's devices failed with {status}"),
+        Err(status) => {
+            dump = format!("\nno build log: listing the program's devices failed with {status}")
+        }
     }
     stderr::print(&format!("{}\n", dump.trim_start()));
 }
 
 /// `options` are those of the failed call: a driver may forget options that it refused.
-pub(crate) fn fetch(program: Live<cl_program>, options: Option<&str>) -> Result<Vec<BuildLog>, Status> {
+pub(crate) fn fetch(
+    program: Live<cl_program>,
+    options: Option<&str>,
+) -> Result<Vec<BuildLog>, Status> {
     let devices = program.devices()?;
     let source = program.text_within(CL_PROGRAM_SOURCE, SOURCE_LIMIT).unwrap_or_default();
     let source = Arc::new(text::unify_line_ends(source));

@@ -41,12 +41,21 @@ pub(crate) fn write_logs(out: &mut dyn Write, logs: &[BuildLog], extent: Extent)
     }
     let others = logs.len().saturating_sub(extent.limit(4));
     if others > 0 {
-        write!(out, "\n… and the logs of {}; `build_logs()` has them", counted(others, "more device"))?;
+        write!(
+            out,
+            "\n… and the logs of {}; `build_logs()` has them",
+            counted(others, "more device")
+        )?;
     }
     Ok(())
 }
 
-fn write_log(out: &mut dyn Write, log: &BuildLog, map: &SourceMap<'_>, extent: Extent) -> fmt::Result {
+fn write_log(
+    out: &mut dyn Write,
+    log: &BuildLog,
+    map: &SourceMap<'_>,
+    extent: Extent,
+) -> fmt::Result {
     write!(out, "\nbuild log of `{}` (", Printable(&log.device_name))?;
     match log.status {
         CL_BUILD_SUCCESS => out.write_str("built, ")?,
@@ -62,9 +71,14 @@ fn write_log(out: &mut dyn Write, log: &BuildLog, map: &SourceMap<'_>, extent: E
         Ok(text) => write_entries(out, text.trim_end(), &log.device_name, map, extent),
         // PoCL refuses the query, where the specification asks for an empty text.
         Err(Refusal::Failed(status)) if log.status == CL_BUILD_NONE => {
-            write!(out, "\n    the log is empty, or not to be had: asking for it failed with {status}")
+            write!(
+                out,
+                "\n    the log is empty, or not to be had: asking for it failed with {status}"
+            )
         }
-        Err(Refusal::Failed(status)) => write!(out, "\n    left out: asking for the log failed with {status}"),
+        Err(Refusal::Failed(status)) => {
+            write!(out, "\n    left out: asking for the log failed with {status}")
+        }
         Err(Refusal::TooLarge(size)) => write!(
             out,
             "\n    left out: the log has {size} bytes, more than the memory at hand or the limit \
@@ -75,15 +89,29 @@ fn write_log(out: &mut dyn Write, log: &BuildLog, map: &SourceMap<'_>, extent: E
     }
 }
 
-fn write_entries(out: &mut dyn Write, log: &str, device: &str, map: &SourceMap<'_>, extent: Extent) -> fmt::Result {
+fn write_entries(
+    out: &mut dyn Write,
+    log: &str,
+    device: &str,
+    map: &SourceMap<'_>,
+    extent: Extent,
+) -> fmt::Result {
     let is_error = |entry: &str| entry.starts_with("error: ") || entry.contains(" error: ");
     let write_entry = |out: &mut dyn Write, entry: &str| {
         let entry = clip(entry.trim_end(), extent.limit(5000));
         let Some(Diagnostic { place, message }) = map.diagnostic(&entry, device) else {
-            return write!(out, "\n    {}", Printable(&clip(&entry, extent.limit(500)))).map(|()| false);
+            return write!(out, "\n    {}", Printable(&clip(&entry, extent.limit(500))))
+                .map(|()| false);
         };
         let message = clip(&message, extent.limit(500));
-        write!(out, "\n    {}:{}:{}: {}", Printable(place.file), place.line, place.column, Printable(&message))?;
+        write!(
+            out,
+            "\n    {}:{}:{}: {}",
+            Printable(place.file),
+            place.line,
+            place.column,
+            Printable(&message)
+        )?;
         write_source_line(out, &place).map(|()| true)
     };
 
@@ -101,7 +129,11 @@ fn write_entries(out: &mut dyn Write, log: &str, device: &str, map: &SourceMap<'
         return Ok(());
     }
     let lines = counted(rest.lines().count(), "more line");
-    write!(out, "\n    … {lines} ({} bytes) left out; `build_logs()` has the whole log", rest.len())?;
+    write!(
+        out,
+        "\n    … {lines} ({} bytes) left out; `build_logs()` has the whole log",
+        rest.len()
+    )?;
     if let Some(entry) = rest.lines().find(|entry| !error_shown && is_error(entry)) {
         out.write_str("\n    the first error among them:")?;
         write_entry(out, entry)?;
@@ -116,7 +148,8 @@ fn first_line(text: &str) -> (&str, &str) {
 /// Skips the source line, the caret and the indented hint that some drivers print beneath an entry.
 fn without_echo(text: &str) -> &str {
     let (caret, rest) = first_line(first_line(text).1);
-    let is_caret = caret.contains('^') && caret.chars().all(|c| c.is_whitespace() || "^~|".contains(c));
+    let is_caret =
+        caret.contains('^') && caret.chars().all(|c| c.is_whitespace() || "^~|".contains(c));
     match (is_caret, rest.starts_with(' ')) {
         (true, true) => first_line(rest).1,
         (true, false) => rest,

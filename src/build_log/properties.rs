@@ -14,7 +14,13 @@ pub(crate) fn check(bytes: &[u8]) {
             assert!(source.split('\n').any(|line| line == found.place.text));
             assert!((1..=found.place.text.chars().count() + 1).contains(&found.place.column));
         }
-        let logs = [BuildLog { device_name: device.into(), status: 0, options: log.into(), text: Ok(log.into()), source: source.clone().into() }];
+        let logs = [BuildLog {
+            device_name: device.into(),
+            status: 0,
+            options: log.into(),
+            text: Ok(log.into()),
+            source: source.clone().into(),
+        }];
         for extent in [Extent::Start, Extent::Whole] {
             let mut printed = String::new();
             write_logs(&mut printed, &logs, extent).unwrap();
@@ -36,7 +42,10 @@ pub(crate) fn check(bytes: &[u8]) {
         ];
         for (entry, device) in entries {
             let found = map.diagnostic(&entry, device).unwrap();
-            assert_eq!((found.place.file, found.place.line, found.place.text, &*found.message), ("a.cl", index, line, "error: text"));
+            assert_eq!(
+                (found.place.file, found.place.line, found.place.text, &*found.message),
+                ("a.cl", index, line, "error: text")
+            );
         }
     }
 }

@@ -21,7 +21,8 @@ pub(crate) fn unavailable(code: cl_int, missing: Option<&str>) -> Option<Explana
         (Err(failure), CL_PLATFORM_NOT_FOUND_KHR) => Some(no_library(failure)),
         (Ok(library), CL_INVALID_OPERATION) => {
             let function = missing?;
-            let is_extension = function.chars().rev().take_while(char::is_ascii_uppercase).count() >= 3;
+            let is_extension =
+                function.chars().rev().take_while(char::is_ascii_uppercase).count() >= 3;
             let help = match is_extension {
                 true => format!("get it from a platform that has the extension: `extension_fn!(platform, {function})`"),
                 false => "use a newer OpenCL library, or a function of an older OpenCL version".into(),
@@ -38,7 +39,8 @@ pub(crate) fn vain_call_note(missing: &str) -> String {
 }
 
 fn no_library(failure: &NoLibrary) -> Explanation {
-    let tried: Vec<String> = failure.tried.iter().map(|(name, reason)| format!("`{name}` ({reason})")).collect();
+    let tried: Vec<String> =
+        failure.tried.iter().map(|(name, reason)| format!("`{name}` ({reason})")).collect();
     let tried = tried.join(", ");
     match failure.overridden {
         true => Explanation::new(

@@ -29,7 +29,9 @@ fn parse(text: &str) -> Vec<Frame<'_>> {
     let mut frames: Vec<Frame<'_>> = Vec::new();
     for line in text.lines().map(str::trim) {
         match (line.split_once(": "), frames.last_mut()) {
-            (Some((index, symbol)), _) if index.parse::<usize>().is_ok() => frames.push(Frame { symbol, place: None }),
+            (Some((index, symbol)), _) if index.parse::<usize>().is_ok() => {
+                frames.push(Frame { symbol, place: None })
+            }
             (_, Some(frame)) if line.starts_with("at ") => frame.place = Some(line),
             _ => frames.push(Frame { symbol: line, place: None }),
         }
@@ -38,15 +40,23 @@ fn parse(text: &str) -> Vec<Frame<'_>> {
 }
 
 fn users_frames<'a>(frames: &'a [Frame<'a>]) -> &'a [Frame<'a>] {
-    let starts_with = |frame: &Frame<'_>, path| frame.symbol.trim_start_matches('<').starts_with(path);
+    let starts_with =
+        |frame: &Frame<'_>, path| frame.symbol.trim_start_matches('<').starts_with(path);
     // Handlers, the user's too, lie above the frame that dispatched to them.
-    let dispatch = frames.iter().position(|frame| starts_with(frame, "clcheck::handler::hooks::dispatch"));
-    let mut start = dispatch.or_else(|| frames.iter().position(|frame| starts_with(frame, "clcheck::"))).unwrap_or(0);
-    while frames.get(start).is_some_and(|frame| starts_with(frame, "clcheck::") || is_our_inlined(frame)) {
+    let dispatch =
+        frames.iter().position(|frame| starts_with(frame, "clcheck::handler::hooks::dispatch"));
+    let mut start = dispatch
+        .or_else(|| frames.iter().position(|frame| starts_with(frame, "clcheck::")))
+        .unwrap_or(0);
+    while frames
+        .get(start)
+        .is_some_and(|frame| starts_with(frame, "clcheck::") || is_our_inlined(frame))
+    {
         start += 1;
     }
     let frames = &frames[start..];
-    let runtime = frames.iter().position(|frame| frame.symbol.contains("__rust_begin_short_backtrace"));
+    let runtime =
+        frames.iter().position(|frame| frame.symbol.contains("__rust_begin_short_backtrace"));
     &frames[..runtime.unwrap_or(frames.len())]
 }
 

@@ -52,7 +52,8 @@ pub(crate) fn abort_with(report: String) -> ! {
         && after(FLUSH_PATIENCE, Box::new(print_and_abort.clone())).is_ok();
     if is_watched {
         // SAFETY: a null stream means all streams.
-        let c_flush = after(Duration::ZERO, Box::new(|| _ = unsafe { fflush(std::ptr::null_mut()) }));
+        let flush_c = || _ = unsafe { fflush(std::ptr::null_mut()) };
+        let c_flush = after(Duration::ZERO, Box::new(flush_c));
         // On this thread, because it may itself hold the lock.
         let _ = std::io::stdout().flush();
         let _ = c_flush.map(JoinHandle::join);

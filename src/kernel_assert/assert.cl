@@ -51,11 +51,10 @@ CLCHECK_FUNCTION int clcheck_true(void) { return 1; }
 #define CLCHECK_AT_LIGHT 2      /* 2 words, all that ASSERT_LIGHT writes */
 #define CLCHECK_AT_STATE 4
 #define CLCHECK_AT_COUNT 5
-#define CLCHECK_AT_LINE 6
-#define CLCHECK_AT_FLAGS 7
-#define CLCHECK_AT_FLOAT 8
-#define CLCHECK_AT_INTEGER 9    /* 2 words, the low one first */
-#define CLCHECK_AT_ID 11        /* 3 times 2 words */
+#define CLCHECK_AT_LINE 6       /* then the flags */
+#define CLCHECK_AT_INTEGER 8    /* 2 words, the low one first */
+#define CLCHECK_AT_ID 10        /* 3 times 2 words */
+#define CLCHECK_AT_FLOAT 16
 #define CLCHECK_AT_TEXT 17      /* the whole length, then up to CLCHECK_TEXT_BYTES of the start */
 #define CLCHECK_AT_FILE 82      /* the whole length, then up to CLCHECK_TEXT_BYTES of the end */
 #define CLCHECK_TEXT_BYTES 256u
@@ -85,16 +84,22 @@ CLCHECK_FUNCTION void clcheck_clear(__global uint *record) {
 #else
 
 /* Each field is written with an atomic, whose result the unlocking waits for: before OpenCL 2.0
- * no fence orders plain stores between work-groups. */
+ * no fence orders plain stores between work-groups. The loops stay rolled, because on a GPU the
+ * registers of this code count against every launch of the kernel. */
 CLCHECK_FUNCTION uint clcheck_put_wide(volatile __global uint *to, ulong value) {
-    return atomic_xchg(to, (uint)value) ^ atomic_xchg(to + 1, (uint)(value >> 32));
+    uint old = 0;
+#pragma unroll 1
+    for (int i = 0; i < 2; i++, value >>= 32) old ^= atomic_xchg(to + i, (uint)value);
+    return old;
 }
 
 CLCHECK_FUNCTION uint clcheck_put_text(volatile __global uint *to, __constant const char *text, int keep_end) {
     uint size = 0;
+#pragma unroll 1
     while (text[size] != 0) size++;
     uint kept = min(size, CLCHECK_TEXT_BYTES), old = atomic_xchg(to, size), word = 0;
     if (keep_end) text += size - kept;
+#pragma unroll 1
     for (uint i = 0; i < kept; i++) {
         word |= (uint)(uchar)text[i] << (i % 4 * 8);
         if (i % 4 == 3 || i + 1 == kept) {
@@ -117,15 +122,16 @@ CLCHECK_FUNCTION CLCHECK_COLD int clcheck_fail(
     if ((flags & 4u) ? (atomic_or(state, CLCHECK_BUSY) & CLCHECK_BUSY) : atomic_cmpxchg(state, 0u, CLCHECK_BUSY))
         return 0;
 
-    uint old = atomic_xchg(record + CLCHECK_AT_LINE, line);
-    old ^= atomic_xchg(record + CLCHECK_AT_FLAGS, flags);
-    old ^= atomic_xchg(record + CLCHECK_AT_FLOAT, as_uint(x));
+    uint old = clcheck_put_wide(record + CLCHECK_AT_LINE, (ulong)flags << 32 | line);
     old ^= clcheck_put_wide(record + CLCHECK_AT_INTEGER, (ulong)n);
+    old ^= atomic_xchg(record + CLCHECK_AT_FLOAT, as_uint(x));
+    /* Not a loop: PoCL 7.1 runs nothing if the argument of get_global_id is not a constant. */
     old ^= clcheck_put_wide(record + CLCHECK_AT_ID, get_global_id(0));
     old ^= clcheck_put_wide(record + CLCHECK_AT_ID + 2, get_global_id(1));
     old ^= clcheck_put_wide(record + CLCHECK_AT_ID + 4, get_global_id(2));
-    old ^= clcheck_put_text(record + CLCHECK_AT_TEXT, text, 0);
-    old ^= clcheck_put_text(record + CLCHECK_AT_FILE, file, 1);
+#pragma unroll 1
+    for (int is_file = 0; is_file < 2; is_file++)
+        old ^= clcheck_put_text(record + (is_file ? CLCHECK_AT_FILE : CLCHECK_AT_TEXT), is_file ? file : text, is_file);
     mem_fence(CLK_GLOBAL_MEM_FENCE);
     /* The bit taken from `old` means nothing; it makes this store depend on all the others. */
     atomic_xchg(state, CLCHECK_FULL | (old & 4u));

@@ -88,7 +88,8 @@ impl AssertBuffer {
     #[track_caller]
     pub unsafe fn new(context: cl_context) -> Result<Self, Error> {
         let (mut record, mut code) = (empty_record(), CL_SUCCESS);
-        let (flags, size, host) = (CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, size_of::<Record>(), record.as_mut_ptr());
+        let (flags, size, host) =
+            (CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, size_of::<Record>(), record.as_mut_ptr());
         let buffer = clCreateBuffer(context, flags, size, host.cast(), &mut code);
         if code == CL_SUCCESS {
             return Ok(AssertBuffer { buffer });
@@ -119,7 +120,13 @@ impl AssertBuffer {
     pub unsafe fn bind(&self, kernel: cl_kernel) -> Result<(), Error> {
         let mut count: cl_uint = 0;
         let answer = (&raw mut count).cast::<std::ffi::c_void>();
-        attempt!(clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, size_of::<cl_uint>(), answer, null_mut::<usize>()))?;
+        attempt!(clGetKernelInfo(
+            kernel,
+            CL_KERNEL_NUM_ARGS,
+            size_of::<cl_uint>(),
+            answer,
+            null_mut::<usize>()
+        ))?;
         let Some(live) = Live::new(kernel) else {
             return Err(own_call_error("clGetKernelInfo", &[0; 5], CL_INVALID_KERNEL));
         };
@@ -170,12 +177,33 @@ impl AssertBuffer {
         // On an out-of-order queue a blocking read alone would not wait for the kernels.
         attempt!(clFinish(queue))?;
         let (mut record, empty) = (empty_record(), empty_record());
-        let (size, no_events, no_event) = (size_of::<Record>(), null::<cl_event>(), null_mut::<cl_event>());
+        let (size, no_events, no_event) =
+            (size_of::<Record>(), null::<cl_event>(), null_mut::<cl_event>());
         let to = record.as_mut_ptr().cast::<std::ffi::c_void>();
-        attempt!(clEnqueueReadBuffer(queue, self.buffer, CL_TRUE, 0, size, to, 0, no_events, no_event))?;
+        attempt!(clEnqueueReadBuffer(
+            queue,
+            self.buffer,
+            CL_TRUE,
+            0,
+            size,
+            to,
+            0,
+            no_events,
+            no_event
+        ))?;
         if record != empty {
             let from = empty.as_ptr().cast::<std::ffi::c_void>();
-            attempt!(clEnqueueWriteBuffer(queue, self.buffer, CL_TRUE, 0, size, from, 0, no_events, no_event))?;
+            attempt!(clEnqueueWriteBuffer(
+                queue,
+                self.buffer,
+                CL_TRUE,
+                0,
+                size,
+                from,
+                0,
+                no_events,
+                no_event
+            ))?;
             // A blocking write promises only that the host's copy can be reused.
             attempt!(clFinish(queue))?;
         }

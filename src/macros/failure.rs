@@ -26,10 +26,22 @@ pub(super) struct Failure<'a> {
 impl<'a> Failure<'a> {
     #[track_caller]
     pub fn new<F, S: StatusCode, T>(
-        site: &'a Site, status: S, value: &'a mut T, arguments: &'a [Word], message: Message<'a>,
+        site: &'a Site,
+        status: S,
+        value: &'a mut T,
+        arguments: &'a [Word],
+        message: Message<'a>,
     ) -> Self {
         let (location, value) = (Location::caller(), std::ptr::from_mut(value).cast());
-        Failure { site, location, code: Code::of(status), callee: type_name::<F>(), value, arguments, message }
+        Failure {
+            site,
+            location,
+            code: Code::of(status),
+            callee: type_name::<F>(),
+            value,
+            arguments,
+            message,
+        }
     }
 
     #[cold]
@@ -42,7 +54,8 @@ impl<'a> Failure<'a> {
         let report = error.report_mut();
         report.location = self.location;
         report.expression = Some(self.site.expression);
-        report.function = call.as_ref().map(|call| call.function).or_else(|| called_name(self.site.expression));
+        report.function =
+            call.as_ref().map(|call| call.function).or_else(|| called_name(self.site.expression));
 
         match &call {
             Some(call) if self.site.waited => report.explanation = Some(failed_while_running(call)),
@@ -73,11 +86,17 @@ impl<'a> Failure<'a> {
 /// # Safety
 /// As for [`Call::new`]. With no `arguments`, there is no requirement and no explanation.
 #[track_caller]
-pub(crate) unsafe fn own_call_error(function: &'static str, arguments: &[u64], code: cl_int) -> Error {
+pub(crate) unsafe fn own_call_error(
+    function: &'static str,
+    arguments: &[u64],
+    code: cl_int,
+) -> Error {
     let mut error = Error::new(Kind::Status(Code::of(code)));
     let report = error.report_mut();
     report.function = Some(function);
-    if let (false, Some(call)) = (explain_unavailable(report, code), Call::new(function, arguments, code)) {
+    if let (false, Some(call)) =
+        (explain_unavailable(report, code), Call::new(function, arguments, code))
+    {
         diagnose(report, &call);
     }
     error
@@ -89,7 +108,8 @@ pub(crate) unsafe fn own_call_error(function: &'static str, arguments: &[u64], c
 /// `program` is a live program, or null.
 pub(super) unsafe fn diagnose_build(report: &mut Report, program: cl_program, code: cl_int) {
     let arguments = [program as usize as u64, 0, 0, 0, 0, 0];
-    if let (None, Some(call)) = (&report.explanation, Call::new("clBuildProgram", &arguments, code)) {
+    if let (None, Some(call)) = (&report.explanation, Call::new("clBuildProgram", &arguments, code))
+    {
         diagnose(report, &call);
     }
 }
@@ -98,7 +118,11 @@ pub(super) unsafe fn diagnose_build(report: &mut Report, program: cl_program, co
 ///
 /// # Safety
 /// A value of that type was just called with `arguments`, as [`Call::new`] requires.
-pub(super) unsafe fn opencl_call<'a>(callee: &str, arguments: &'a [Word], code: cl_int) -> Option<Call<'a>> {
+pub(super) unsafe fn opencl_call<'a>(
+    callee: &str,
+    arguments: &'a [Word],
+    code: cl_int,
+) -> Option<Call<'a>> {
     let crate_of = |name| str::split_once(name, "::").map(|(first, _)| first);
     let origin = crate_of(callee);
     let is_opencl = origin == crate_of(type_name_of_val(&sys::clFinish));
@@ -116,11 +140,16 @@ pub(super) unsafe fn opencl_call<'a>(callee: &str, arguments: &'a [Word], code: 
 /// `program` is a live program, or null.
 unsafe fn attach_logs(report: &mut Report, program: cl_program, options: Option<&str>) {
     let rejected = matches!(report.kind, Kind::Status(Code { number: CL_INVALID_PROGRAM, .. }));
-    let note = match Live::new(program).filter(|_| !rejected).map(|program| build_log::fetch(program, options)) {
+    let note = match Live::new(program)
+        .filter(|_| !rejected)
+        .map(|program| build_log::fetch(program, options))
+    {
         Some(Ok(logs)) if !logs.is_empty() => return report.build_logs = logs,
         Some(Ok(_)) => "the driver lists no device for the program".into(),
         Some(Err(status)) => format!("listing the program's devices failed with {status}"),
-        None if report.function == Some("clLinkProgram") => "the driver returned no program to ask".into(),
+        None if report.function == Some("clLinkProgram") => {
+            "the driver returned no program to ask".into()
+        }
         None if program.is_null() => "the program is null".into(),
         None => "the driver does not accept the program".into(),
     };
@@ -130,7 +159,9 @@ unsafe fn attach_logs(report: &mut Report, program: cl_program, options: Option<
 fn diagnose(report: &mut Report, call: &Call<'_>) {
     if let (true, Some(program)) = (call.is_build(), call.number("program")) {
         // SAFETY: the caller passed it to a build function as its program.
-        unsafe { attach_logs(report, program as usize as cl_program, call.build_options().as_deref()) };
+        unsafe {
+            attach_logs(report, program as usize as cl_program, call.build_options().as_deref())
+        };
     }
     // After a failed build, Oclgrind blames the kernel's name.
     if matches!(call.code, CL_INVALID_PROGRAM_EXECUTABLE | CL_INVALID_KERNEL_NAME) {
@@ -157,8 +188,14 @@ fn explain_unavailable(report: &mut Report, code: cl_int) -> bool {
 fn failed_while_running(call: &Call<'_>) -> Explanation {
     let kernel: Option<Live<cl_kernel>> = call.handle("kernel");
     let (command, help) = match kernel {
-        Some(kernel) => (format!("the launch of {}", kernel.title()), "look for an access out of bounds in the kernel"),
-        None => ("the command".into(), "check that the device has room for the command's memory objects"),
+        Some(kernel) => (
+            format!("the launch of {}", kernel.title()),
+            "look for an access out of bounds in the kernel",
+        ),
+        None => (
+            "the command".into(),
+            "check that the device has room for the command's memory objects",
+        ),
     };
     Explanation::new(
         format!("{command} was accepted, and the wait for it that CLCHECK_SYNC added failed"),
@@ -168,10 +205,16 @@ fn failed_while_running(call: &Call<'_>) -> Explanation {
 
 /// `finish` for `a::finish(x)`. `None` if the expression is anything but a call through a path.
 pub(super) fn called_name(expression: &str) -> Option<&str> {
-    let inner = expression.strip_prefix("unsafe").map(str::trim_start).and_then(|block| block.strip_prefix('{'));
+    let inner = expression
+        .strip_prefix("unsafe")
+        .map(str::trim_start)
+        .and_then(|block| block.strip_prefix('{'));
     let call = inner.and_then(|inner| inner.strip_suffix('}')).unwrap_or(expression).trim();
     let (path, arguments) = call.split_once('(')?;
-    let path = path.split_once("::<").filter(|(_, types)| types.ends_with('>')).map_or(path, |(path, _)| path);
+    let path = path
+        .split_once("::<")
+        .filter(|(_, types)| types.ends_with('>'))
+        .map_or(path, |(path, _)| path);
     let is_path = path.chars().all(|c| c.is_alphanumeric() || c == '_' || c == ':');
     let name = path.rsplit(':').next().filter(|name| is_path && !name.is_empty())?;
 

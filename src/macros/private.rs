@@ -64,9 +64,16 @@ pub mod fatal {
     #[inline(never)]
     #[track_caller]
     pub fn fail<F, S: StatusCode, T, const N: usize>(
-        _: F, site: &Site, status: S, mut value: T, arguments: [Word; N], message: Message<'_>,
+        _: F,
+        site: &Site,
+        status: S,
+        mut value: T,
+        arguments: [Word; N],
+        message: Message<'_>,
     ) -> T {
-        hooks::dispatch(&Failure::new::<F, S, T>(site, status, &mut value, &arguments, message).into_error());
+        hooks::dispatch(
+            &Failure::new::<F, S, T>(site, status, &mut value, &arguments, message).into_error(),
+        );
         value
     }
 }
@@ -89,7 +96,12 @@ pub mod result {
     #[inline(always)]
     #[track_caller]
     pub fn fail<F, S: StatusCode, T, U, const N: usize>(
-        callee: F, site: &Site, status: S, value: T, arguments: [Word; N], message: Message<'_>,
+        callee: F,
+        site: &Site,
+        status: S,
+        value: T,
+        arguments: [Word; N],
+        message: Message<'_>,
     ) -> Result<U, Error> {
         Err(error(callee, site, status, value, arguments, message))
     }
@@ -98,7 +110,12 @@ pub mod result {
     #[inline(never)]
     #[track_caller]
     fn error<F, S: StatusCode, T, const N: usize>(
-        _: F, site: &Site, status: S, mut value: T, arguments: [Word; N], message: Message<'_>,
+        _: F,
+        site: &Site,
+        status: S,
+        mut value: T,
+        arguments: [Word; N],
+        message: Message<'_>,
     ) -> Error {
         Failure::new::<F, S, T>(site, status, &mut value, &arguments, message).into_error()
     }
@@ -116,7 +133,12 @@ pub mod dtor {
     #[inline(never)]
     #[track_caller]
     pub fn fail<F, S: StatusCode, T, const N: usize>(
-        _: F, site: &Site, status: S, mut value: T, arguments: [Word; N], message: Message<'_>,
+        _: F,
+        site: &Site,
+        status: S,
+        mut value: T,
+        arguments: [Word; N],
+        message: Message<'_>,
     ) {
         let failure = Failure::new::<F, S, T>(site, status, &mut value, &arguments, message);
         hooks::run_dtor_handler(|| failure.into_error());
@@ -134,9 +156,15 @@ pub mod build {
     #[inline(never)]
     #[track_caller]
     pub unsafe fn fail<S: StatusCode>(
-        program: crate::sys::cl_program, site: &Site, status: S, mut value: S, _: [Word; 0], message: Message<'_>,
+        program: crate::sys::cl_program,
+        site: &Site,
+        status: S,
+        mut value: S,
+        _: [Word; 0],
+        message: Message<'_>,
     ) -> S {
-        let mut error = Failure::new::<(), S, S>(site, status, &mut value, &[], message).into_error();
+        let mut error =
+            Failure::new::<(), S, S>(site, status, &mut value, &[], message).into_error();
         failure::diagnose_build(error.report_mut(), program, status.code());
         hooks::dispatch(&error);
         status
@@ -168,5 +196,7 @@ pub fn give_up(message: fmt::Arguments<'_>) -> ! {
     let mut error = Error::new(Kind::Message);
     error.report_mut().message = Some(text::format(message));
     hooks::dispatch(&error);
-    crate::handler::abort_with(format!("aborting, because the handler returned from `fatal!`: {error}\n"))
+    crate::handler::abort_with(format!(
+        "aborting, because the handler returned from `fatal!`: {error}\n"
+    ))
 }

@@ -30,7 +30,11 @@ pub fn start() -> Option<Instant> {
 #[inline]
 #[track_caller]
 pub fn observe<F, S: StatusCode, const N: usize>(
-    start: Option<Instant>, _: &F, expression: &'static str, status: &mut S, arguments: [Word; N],
+    start: Option<Instant>,
+    _: &F,
+    expression: &'static str,
+    status: &mut S,
+    arguments: [Word; N],
 ) -> Site {
     let mut waited = false;
     if *SYNC && status.is_success() {
@@ -50,7 +54,8 @@ pub fn observe<F, S: StatusCode, const N: usize>(
 /// # Safety
 /// As for [`opencl_call`].
 unsafe fn failed_wait(callee: &str, arguments: &[Word]) -> Option<cl_int> {
-    let call = opencl_call(callee, arguments, CL_SUCCESS).filter(|call| call.function.starts_with("clEnqueue"))?;
+    let call = opencl_call(callee, arguments, CL_SUCCESS)
+        .filter(|call| call.function.starts_with("clEnqueue"))?;
     let queue: Live<cl_command_queue> = call.handle("command_queue")?;
     Some(clFinish(queue.raw())).filter(|&code| code != CL_SUCCESS)
 }
@@ -58,6 +63,11 @@ unsafe fn failed_wait(callee: &str, arguments: &[Word]) -> Option<cl_int> {
 #[track_caller]
 fn print(start: Instant, expression: &str, code: Code) {
     let duration = start.elapsed();
-    let (place, call) = (Location::caller().to_string(), called_name(expression).unwrap_or(expression));
-    stderr::print(&format!("trace: {}: {} -> {code} in {duration:.1?}\n", Printable(&place), Printable(call)));
+    let (place, call) =
+        (Location::caller().to_string(), called_name(expression).unwrap_or(expression));
+    stderr::print(&format!(
+        "trace: {}: {} -> {code} in {duration:.1?}\n",
+        Printable(&place),
+        Printable(call)
+    ));
 }

@@ -46,7 +46,13 @@ pub(crate) fn succeeded(code: cl_int) -> Result<(), Status> {
 pub(crate) trait Subject: Copy {
     /// # Safety
     /// The handles are live, and `value` is null or has room for `size` bytes.
-    unsafe fn info(self, name: cl_uint, size: usize, value: *mut c_void, size_ret: *mut usize) -> cl_int;
+    unsafe fn info(
+        self,
+        name: cl_uint,
+        size: usize,
+        value: *mut c_void,
+        size_ret: *mut usize,
+    ) -> cl_int;
 }
 
 /// # Safety
@@ -95,7 +101,9 @@ impl<S: Subject> Live<S> {
     pub fn value<T: Plain>(self, name: cl_uint) -> Result<T, Status> {
         let (mut value, mut size) = (std::mem::MaybeUninit::<T>::zeroed(), 0);
         // SAFETY: the handles are live, and `value` has the size that is passed.
-        succeeded(unsafe { self.0.info(name, size_of::<T>(), value.as_mut_ptr().cast(), &mut size) })?;
+        succeeded(unsafe {
+            self.0.info(name, size_of::<T>(), value.as_mut_ptr().cast(), &mut size)
+        })?;
         if size != size_of::<T>() {
             return Err(Status(CL_INVALID_VALUE));
         }
@@ -147,7 +155,8 @@ impl<S: Subject> Live<S> {
             // `from_utf8_lossy` would abort if memory ran out.
             let marks = bytes.utf8_chunks().count() * char::REPLACEMENT_CHARACTER.len_utf8();
             let mut text = String::new();
-            text.try_reserve_exact(bytes.len() + marks).map_err(|_| Refusal::TooLarge(bytes.len()))?;
+            text.try_reserve_exact(bytes.len() + marks)
+                .map_err(|_| Refusal::TooLarge(bytes.len()))?;
             for chunk in bytes.utf8_chunks() {
                 text += chunk.valid();
                 text.extend(chunk.invalid().first().map(|_| char::REPLACEMENT_CHARACTER));

@@ -44,8 +44,16 @@ subjects! {
 struct Devices(cl_platform_id);
 
 impl Subject for Devices {
-    unsafe fn info(self, _: cl_uint, size: usize, value: *mut c_void, size_ret: *mut usize) -> cl_int {
-        in_bytes(size, value, size_ret, |room, list, count| clGetDeviceIDs(self.0, CL_DEVICE_TYPE_ALL, room, list, count))
+    unsafe fn info(
+        self,
+        _: cl_uint,
+        size: usize,
+        value: *mut c_void,
+        size_ret: *mut usize,
+    ) -> cl_int {
+        in_bytes(size, value, size_ret, |room, list, count| {
+            clGetDeviceIDs(self.0, CL_DEVICE_TYPE_ALL, room, list, count)
+        })
     }
 }
 
@@ -54,8 +62,16 @@ impl Subject for Devices {
 struct Formats(cl_context, cl_mem_flags);
 
 impl Subject for Formats {
-    unsafe fn info(self, ty: cl_uint, size: usize, value: *mut c_void, size_ret: *mut usize) -> cl_int {
-        in_bytes(size, value, size_ret, |room, list, count| clGetSupportedImageFormats(self.0, self.1, ty, room, list, count))
+    unsafe fn info(
+        self,
+        ty: cl_uint,
+        size: usize,
+        value: *mut c_void,
+        size_ret: *mut usize,
+    ) -> cl_int {
+        in_bytes(size, value, size_ret, |room, list, count| {
+            clGetSupportedImageFormats(self.0, self.1, ty, room, list, count)
+        })
     }
 }
 
@@ -64,7 +80,10 @@ impl Subject for Formats {
 /// # Safety
 /// `size_ret` is writable.
 unsafe fn in_bytes<T>(
-    size: usize, value: *mut c_void, size_ret: *mut usize, list: impl FnOnce(cl_uint, *mut T, *mut cl_uint) -> cl_int,
+    size: usize,
+    value: *mut c_void,
+    size_ret: *mut usize,
+    list: impl FnOnce(cl_uint, *mut T, *mut cl_uint) -> cl_int,
 ) -> cl_int {
     let mut count = 0;
     let code = list((size / size_of::<T>()) as cl_uint, value.cast(), &mut count);
@@ -72,7 +91,9 @@ unsafe fn in_bytes<T>(
     code
 }
 
-pub(crate) fn devices_of(platform: Option<Live<cl_platform_id>>) -> Result<Vec<Live<cl_device_id>>, Status> {
+pub(crate) fn devices_of(
+    platform: Option<Live<cl_platform_id>>,
+) -> Result<Vec<Live<cl_device_id>>, Status> {
     match Live(Devices(platform.map_or(std::ptr::null_mut(), Live::raw))).related_devices(0) {
         Err(Status(CL_DEVICE_NOT_FOUND)) => Ok(Vec::new()),
         other => other,
@@ -94,7 +115,11 @@ impl Live<cl_context> {
         self.related_devices(CL_CONTEXT_DEVICES)
     }
 
-    pub fn image_formats(self, flags: cl_mem_flags, ty: cl_mem_object_type) -> Result<Vec<cl_image_format>, Status> {
+    pub fn image_formats(
+        self,
+        flags: cl_mem_flags,
+        ty: cl_mem_object_type,
+    ) -> Result<Vec<cl_image_format>, Status> {
         Live(Formats(self.0, flags)).list(ty)
     }
 }
@@ -133,7 +158,8 @@ impl Live<cl_program> {
 impl Live<cl_kernel> {
     /// "kernel `saxpy`", for a report.
     pub fn title(self) -> String {
-        self.label(CL_KERNEL_FUNCTION_NAME).map_or("the kernel".into(), |name| format!("kernel `{name}`"))
+        self.label(CL_KERNEL_FUNCTION_NAME)
+            .map_or("the kernel".into(), |name| format!("kernel `{name}`"))
     }
 
     pub fn program(self) -> Option<Live<cl_program>> {

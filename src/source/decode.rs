@@ -6,14 +6,19 @@ use crate::text::unify_line_ends;
 /// else they are Latin-1.
 pub(super) fn decode(bytes: Vec<u8>) -> Result<String, String> {
     match &bytes[..] {
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => Err("it is UTF-32; save it as UTF-8".into()),
+        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
+            Err("it is UTF-32; save it as UTF-8".into())
+        }
         [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
         _ => String::from_utf8(bytes).or_else(|error| {
             let bytes = error.as_bytes();
             if bytes.starts_with("\u{feff}".as_bytes()) {
-                let line = last_line(&String::from_utf8_lossy(&bytes[..error.utf8_error().valid_up_to()]));
-                return Err(format!("it has a UTF-8 byte-order mark, but line {line} is not UTF-8"));
+                let line =
+                    last_line(&String::from_utf8_lossy(&bytes[..error.utf8_error().valid_up_to()]));
+                return Err(format!(
+                    "it has a UTF-8 byte-order mark, but line {line} is not UTF-8"
+                ));
             }
             Ok(bytes.iter().copied().map(char::from).collect())
         }),

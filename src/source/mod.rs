@@ -52,7 +52,8 @@ impl Source {
     pub fn read(path: impl AsRef<Path>) -> io::Result<Source> {
         let path = path.as_ref();
         let name = path.to_string_lossy();
-        let bytes = read_up_to(path, SIZE_LIMIT + 1).map_err(|error| refuse(&name, error.kind(), error))?;
+        let bytes =
+            read_up_to(path, SIZE_LIMIT + 1).map_err(|error| refuse(&name, error.kind(), error))?;
         Source::checked(&name, bytes.len(), || decode::decode(bytes))
     }
 
@@ -104,11 +105,16 @@ impl Source {
         if code == CL_SUCCESS {
             return Ok(program);
         }
-        let arguments = [context as usize, 1, &raw const strings as usize, &raw const length as usize, 0];
+        let arguments =
+            [context as usize, 1, &raw const strings as usize, &raw const length as usize, 0];
         Err(own_call_error("clCreateProgramWithSource", &arguments.map(|word| word as u64), code))
     }
 
-    fn checked(name: &str, size: usize, text: impl FnOnce() -> Result<String, String>) -> io::Result<Source> {
+    fn checked(
+        name: &str,
+        size: usize,
+        text: impl FnOnce() -> Result<String, String>,
+    ) -> io::Result<Source> {
         let text = match size {
             0..=SIZE_LIMIT => text().and_then(decode::normalise),
             _ => Err(format!("it has more than {} MiB", SIZE_LIMIT >> 20)),
@@ -130,7 +136,9 @@ impl Source {
         for (index, include) in includes.iter().enumerate() {
             program += &self.text[copied..include.line_start];
             if place == Some(index) {
-                program += &(line_directive(1, "assert.cl") + HEADER + &line_directive(include.line, &self.name));
+                program += &(line_directive(1, "assert.cl")
+                    + HEADER
+                    + &line_directive(include.line, &self.name));
             }
             program += &" ".repeat(include.directive.len());
             copied = include.directive.end;
@@ -141,7 +149,8 @@ impl Source {
 
 fn line_directive(line: usize, name: &str) -> String {
     // Intel's compiler takes no escapes here, so `\"` would end the name. `?` could start a trigraph.
-    let name = Printable(name).to_string().replace('\\', "\\\\").replace('"', "\\042").replace('?', "\\?");
+    let name =
+        Printable(name).to_string().replace('\\', "\\\\").replace('"', "\\042").replace('?', "\\?");
     format!("#line {line} \"{name}\"\n")
 }
 

@@ -48,7 +48,9 @@ impl Status {
     /// ```
     pub fn description(self) -> Option<&'static str> {
         if self.0 == NVIDIA_KERNEL_FAULT {
-            return Some("a fault in a kernel, such as an access out of bounds (NVIDIA's own code)");
+            return Some(
+                "a fault in a kernel, such as an access out of bounds (NVIDIA's own code)",
+            );
         }
         CODES.iter().find(|row| row.0 == self.0).map(|row| row.2)
     }
@@ -61,7 +63,10 @@ impl Status {
     /// assert!(!Status(CL_INVALID_PROGRAM).is_build_failure());
     /// ```
     pub fn is_build_failure(self) -> bool {
-        matches!(self.0, CL_BUILD_PROGRAM_FAILURE | CL_COMPILE_PROGRAM_FAILURE | CL_LINK_PROGRAM_FAILURE)
+        matches!(
+            self.0,
+            CL_BUILD_PROGRAM_FAILURE | CL_COMPILE_PROGRAM_FAILURE | CL_LINK_PROGRAM_FAILURE
+        )
     }
 }
 
@@ -189,7 +194,8 @@ impl Code {
     /// False for another library's code that shares its number with one of OpenCL's.
     pub fn is_opencl(self) -> bool {
         let status = Status(self.number);
-        self.name == status.name() && (self.name.is_some() || self.description == status.description())
+        self.name == status.name()
+            && (self.name.is_some() || self.description == status.description())
     }
 }
 

@@ -94,7 +94,8 @@ impl Library {
         let name = format!("{name}\0");
         match &self.opened {
             // SAFETY: the symbol is taken as a bare address, and the library stays open.
-            Some(library) => unsafe { library.get(name.as_bytes()) }.map_or(std::ptr::null_mut(), |symbol| *symbol),
+            Some(library) => unsafe { library.get(name.as_bytes()) }
+                .map_or(std::ptr::null_mut(), |symbol| *symbol),
             // SAFETY: the name ends with a NUL.
             #[cfg(all(unix, feature = "linked"))]
             None => unsafe { libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr().cast()) },
@@ -111,9 +112,11 @@ fn open() -> Result<Library, NoLibrary> {
         return Ok(Library { name: "the linked OpenCL library".into(), opened: None });
     }
 
-    let chosen = std::env::var_os("CLCHECK_LIBRARY").filter(|name| !name.is_empty() && !linked && !is_privileged());
+    let chosen = std::env::var_os("CLCHECK_LIBRARY")
+        .filter(|name| !name.is_empty() && !linked && !is_privileged());
     let overridden = chosen.is_some();
-    let names = chosen.map_or_else(|| USUAL_NAMES.iter().map(OsString::from).collect(), |name| vec![name]);
+    let names =
+        chosen.map_or_else(|| USUAL_NAMES.iter().map(OsString::from).collect(), |name| vec![name]);
     let mut tried = Vec::new();
     for path in names {
         let name = path.to_string_lossy().into_owned();
@@ -123,7 +126,8 @@ fn open() -> Result<Library, NoLibrary> {
             Ok(library) => return Ok(Library { name, opened: Some(library) }),
             Err(error) => {
                 let reason = std::error::Error::source(&error).unwrap_or(&error).to_string();
-                let reason = reason.strip_prefix(&format!("{name}: ")).unwrap_or(&reason).to_owned();
+                let reason =
+                    reason.strip_prefix(&format!("{name}: ")).unwrap_or(&reason).to_owned();
                 tried.push((name, reason));
             }
         }

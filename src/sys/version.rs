@@ -10,7 +10,8 @@ use super::bindings::*;
 /// ```
 #[inline]
 pub const fn CL_MAKE_VERSION(major: cl_uint, minor: cl_uint, patch: cl_uint) -> cl_version {
-    let upper = (major & CL_VERSION_MAJOR_MASK) << CL_VERSION_MINOR_BITS | minor & CL_VERSION_MINOR_MASK;
+    let upper =
+        (major & CL_VERSION_MAJOR_MASK) << CL_VERSION_MINOR_BITS | minor & CL_VERSION_MINOR_MASK;
     upper << CL_VERSION_PATCH_BITS | patch & CL_VERSION_PATCH_MASK
 }
 

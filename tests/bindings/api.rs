@@ -21,7 +21,13 @@ fn constants_and_functions_have_the_types_of_their_places() {
     fn type_of<T>(_: T) -> &'static str {
         std::any::type_name::<T>()
     }
-    let types = [type_of(CL_SUCCESS), type_of(CL_MEM_READ_WRITE), type_of(CL_CONTEXT_PLATFORM), type_of(CL_FLT_MAX), type_of(CL_UUID_SIZE)];
+    let types = [
+        type_of(CL_SUCCESS),
+        type_of(CL_MEM_READ_WRITE),
+        type_of(CL_CONTEXT_PLATFORM),
+        type_of(CL_FLT_MAX),
+        type_of(CL_UUID_SIZE),
+    ];
     assert_eq!(types, ["i32", "u64", "isize", "f32", "usize"]);
     let _: unsafe extern "system" fn(cl_command_queue) -> cl_int = clFinish;
     let _: clIcdGetPlatformIDsKHR_fn = Some(clIcdGetPlatformIDsKHR);

@@ -11,7 +11,9 @@ pub fn c_compiler(program: &str) -> Command {
     let folder = std::env::var("OPENCL_INCLUDE_DIR").ok().filter(|folder| !folder.is_empty());
     let mut command = Command::new(program);
     command.args(["-w", "-ffreestanding", "-U__SSE__", "-U__SSE2__", "-U__MMX__", "-I", ROOT]);
-    command.args(folder.map_or(["-idirafter".into(), "/usr/include".into()], |folder| ["-I".into(), folder]));
+    command.args(
+        folder.map_or(["-idirafter".into(), "/usr/include".into()], |folder| ["-I".into(), folder]),
+    );
     command
 }
 
@@ -38,8 +40,14 @@ pub struct Assertions {
 pub fn assertions(bindings: &str) -> Assertions {
     let headers = preprocessed();
     let mut writer = Writer { declared: words(&headers).collect(), ..Default::default() };
-    writer.aliases = bindings.lines().filter_map(|line| line.strip_prefix("pub type ")?.strip_suffix(';')?.split_once(" = ")).collect();
-    for line in bindings.lines().filter(|line| !line.starts_with("//") && !["functions! {", "}"].contains(line)) {
+    writer.aliases = bindings
+        .lines()
+        .filter_map(|line| line.strip_prefix("pub type ")?.strip_suffix(';')?.split_once(" = "))
+        .collect();
+    for line in bindings
+        .lines()
+        .filter(|line| !line.starts_with("//") && !["functions! {", "}"].contains(line))
+    {
         writer.item(line);
     }
 
@@ -54,7 +62,12 @@ pub fn assertions(bindings: &str) -> Assertions {
         fn main() {{ {} }}"#,
         writer.rust
     );
-    succeed(Command::new("rustc").args(["--edition=2021", "-o"]).arg(folder.0.join("print")).arg(folder.write("print.rs", program)));
+    succeed(
+        Command::new("rustc")
+            .args(["--edition=2021", "-o"])
+            .arg(folder.0.join("print"))
+            .arg(folder.write("print.rs", program)),
+    );
     Assertions { host: stdout(&succeed(&mut Command::new(folder.0.join("print")))), ..writer.out }
 }
 
@@ -71,9 +84,12 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn item(&mut self, line: &str) {
-        let keywords = ["pub const ", "pub type ", "pub fn ", "pub struct ", "pub union ", "vector!("];
-        let found = keywords.into_iter().find_map(|keyword| Some((keyword, line.split_once(keyword)?.1)));
-        let (keyword, rest) = found.unwrap_or_else(|| panic!("this test does not know the item: {line}"));
+        let keywords =
+            ["pub const ", "pub type ", "pub fn ", "pub struct ", "pub union ", "vector!("];
+        let found =
+            keywords.into_iter().find_map(|keyword| Some((keyword, line.split_once(keyword)?.1)));
+        let (keyword, rest) =
+            found.unwrap_or_else(|| panic!("this test does not know the item: {line}"));
         let name = words(rest).next().unwrap();
         let rest = &rest[name.len()..];
         if !self.declared.contains(name) && !self.unnamed.contains_key(name) {
@@ -90,7 +106,11 @@ impl Writer<'_> {
             }
             "pub fn " => {
                 let signature = rest.trim_end_matches(';').trim_end_matches(" [errcode_ret]");
-                self.same_type(name, &format!("__typeof__(&{name})"), &format!("Option<unsafe extern \"system\" fn{signature}>"));
+                self.same_type(
+                    name,
+                    &format!("__typeof__(&{name})"),
+                    &format!("Option<unsafe extern \"system\" fn{signature}>"),
+                );
             }
             "vector!(" => {
                 let parts: Vec<&str> = words(rest).collect();
@@ -123,25 +143,34 @@ impl Writer<'_> {
     fn record(&mut self, name: &str, fields: &str) {
         let record = self.c_type(name);
         self.layout(name, &record);
-        for (field, ty) in split(fields).into_iter().map(|field| field["pub ".len()..].split_once(": ").unwrap()) {
+        for (field, ty) in
+            split(fields).into_iter().map(|field| field["pub ".len()..].split_once(": ").unwrap())
+        {
             let in_c = field.trim_end_matches('_');
             let of_field = format!("__typeof__((({record} *)0)->{in_c})");
             if ty.contains("__bindgen_ty_") {
                 self.unnamed.insert(ty.into(), of_field.clone());
             }
             self.same_type(name, &of_field, ty);
-            let test = format!(r#"format!("offsetof({record}, {in_c}) == {{}}", core::mem::offset_of!({name}, {field}))"#);
+            let test = format!(
+                r#"format!("offsetof({record}, {in_c}) == {{}}", core::mem::offset_of!({name}, {field}))"#
+            );
             self.rust += &format!("holds(\"{name}\", {test});\n");
         }
     }
 
     fn layout(&mut self, name: &str, in_c: &str) {
-        let test = format!(r#"format!("sizeof({in_c}) == {{}} && _Alignof({in_c}) == {{}}", size_of::<{name}>(), align_of::<{name}>())"#);
+        let test = format!(
+            r#"format!("sizeof({in_c}) == {{}} && _Alignof({in_c}) == {{}}", size_of::<{name}>(), align_of::<{name}>())"#
+        );
         self.rust += &format!("holds(\"{name}\", {test});\n");
     }
 
     fn same_type(&mut self, name: &str, in_c: &str, in_rust: &str) {
-        self.out.portable += &format!("_Static_assert(__builtin_types_compatible_p({in_c}, {}), \"{name}\");\n", self.c_type(in_rust));
+        self.out.portable += &format!(
+            "_Static_assert(__builtin_types_compatible_p({in_c}, {}), \"{name}\");\n",
+            self.c_type(in_rust)
+        );
     }
 
     fn c_type(&self, rust: &str) -> String {
@@ -149,16 +178,28 @@ impl Writer<'_> {
             let function = function.strip_suffix('>').unwrap();
             let list = &function[..closing(function)];
             let result = function[list.len() + 1..].strip_prefix(" -> ").unwrap_or("()");
-            let parameters: Vec<String> = split(list).iter().map(|named| self.c_type(named.split_once(": ").unwrap().1)).collect();
-            let parameters = if parameters.is_empty() { "void".into() } else { parameters.join(", ") };
+            let parameters: Vec<String> = split(list)
+                .iter()
+                .map(|named| self.c_type(named.split_once(": ").unwrap().1))
+                .collect();
+            let parameters =
+                if parameters.is_empty() { "void".into() } else { parameters.join(", ") };
             return format!("__typeof__({} (CL_API_CALL *)({parameters}))", self.c_type(result));
         }
-        if let Some((element, length)) = rust.strip_prefix('[').and_then(|array| array.rsplit_once("; ")) {
-            return format!("__typeof__({} [{}])", self.c_type(element), length.trim_end_matches(|c: char| !c.is_ascii_digit()));
+        if let Some((element, length)) =
+            rust.strip_prefix('[').and_then(|array| array.rsplit_once("; "))
+        {
+            return format!(
+                "__typeof__({} [{}])",
+                self.c_type(element),
+                length.trim_end_matches(|c: char| !c.is_ascii_digit())
+            );
         }
         match rust.split_once(' ') {
             Some(("*mut", target)) => return format!("__typeof__({} *)", self.c_type(target)),
-            Some(("*const", target)) => return format!("__typeof__({} const *)", self.c_type(target)),
+            Some(("*const", target)) => {
+                return format!("__typeof__({} const *)", self.c_type(target))
+            }
             _ => {}
         }
         if let (false, Some(definition)) = (self.declared.contains(rust), self.aliases.get(rust)) {
@@ -194,7 +235,11 @@ fn closing(text: &str) -> usize {
 }
 
 fn split(list: &str) -> Vec<&str> {
-    let ends = depths(list).filter(|&(_, c, depth)| c == ',' && depth == 0).map(|(index, ..)| index).chain([list.len()]);
-    let parts = ends.scan(0, |start, end| Some(list[std::mem::replace(start, end + 1)..end].trim()));
+    let ends = depths(list)
+        .filter(|&(_, c, depth)| c == ',' && depth == 0)
+        .map(|(index, ..)| index)
+        .chain([list.len()]);
+    let parts =
+        ends.scan(0, |start, end| Some(list[std::mem::replace(start, end + 1)..end].trim()));
     parts.filter(|part| !part.is_empty()).collect()
 }

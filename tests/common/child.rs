@@ -26,7 +26,10 @@ impl Child {
     /// The child runs under the test harness, with its capture of output on.
     pub fn command(&self, case: &str) -> Command {
         let mut command = Command::new(std::env::current_exe().unwrap());
-        command.args([&self.test, "--exact", "--include-ignored"]).env(CASE, case).env("RUST_BACKTRACE", "0");
+        command
+            .args([&self.test, "--exact", "--include-ignored"])
+            .env(CASE, case)
+            .env("RUST_BACKTRACE", "0");
         // No core files, and a hang ends as SIGALRM.
         unsafe {
             command.pre_exec(|| {
@@ -70,7 +73,13 @@ impl Ending for Command {
     #[track_caller]
     fn aborts(&mut self) -> String {
         let output = self.output().unwrap();
-        assert_eq!(output.status.signal(), Some(libc::SIGABRT), "{}{}", stdout(&output), stderr(&output));
+        assert_eq!(
+            output.status.signal(),
+            Some(libc::SIGABRT),
+            "{}{}",
+            stdout(&output),
+            stderr(&output)
+        );
         stderr(&output)
     }
 }

@@ -32,7 +32,10 @@ pub struct Cl {
 
 fn platform_text(platform: cl_platform_id, name: cl_platform_info) -> String {
     let mut text = [0_u8; 1024];
-    unsafe { try_check!(clGetPlatformInfo(platform, name, 1024, text.as_mut_ptr().cast(), null_mut())) }.unwrap();
+    unsafe {
+        try_check!(clGetPlatformInfo(platform, name, 1024, text.as_mut_ptr().cast(), null_mut()))
+    }
+    .unwrap();
     CStr::from_bytes_until_nul(&text).unwrap().to_string_lossy().into_owned()
 }
 
@@ -46,12 +49,28 @@ impl Cl {
         unsafe { try_check!(clGetPlatformIDs(16, platforms.as_mut_ptr(), &mut count)) }.unwrap();
         let usable = |&platform: &cl_platform_id| {
             platform_text(platform, CL_PLATFORM_NAME).contains(&wanted)
-                && unsafe { clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &mut device, null_mut()) } == CL_SUCCESS
+                && unsafe {
+                    clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &mut device, null_mut())
+                } == CL_SUCCESS
         };
-        let platform = platforms.into_iter().take(count as usize).find(usable).expect("a platform with a device");
-        let title = platform_text(platform, CL_PLATFORM_NAME) + &platform_text(platform, CL_PLATFORM_VERSION);
-        let known = [("PoCL 3.", Driver::Pocl3), ("PoCL", Driver::Pocl7), ("Oclgrind", Driver::Oclgrind), ("Intel", Driver::Intel), ("NVIDIA", Driver::Nvidia)];
-        let driver = known.iter().find(|(name, _)| title.contains(name)).map_or(Driver::Other, |known| known.1);
+        let platform = platforms
+            .into_iter()
+            .take(count as usize)
+            .find(usable)
+            .expect("a platform with a device");
+        let title = platform_text(platform, CL_PLATFORM_NAME)
+            + &platform_text(platform, CL_PLATFORM_VERSION);
+        let known = [
+            ("PoCL 3.", Driver::Pocl3),
+            ("PoCL", Driver::Pocl7),
+            ("Oclgrind", Driver::Oclgrind),
+            ("Intel", Driver::Intel),
+            ("NVIDIA", Driver::Nvidia),
+        ];
+        let driver = known
+            .iter()
+            .find(|(name, _)| title.contains(name))
+            .map_or(Driver::Other, |known| known.1);
         Cl::on(driver, platform, device, Some(turn))
     }
 
@@ -59,15 +78,35 @@ impl Cl {
         Cl::on(self.driver, self.platform, self.device, None)
     }
 
-    fn on(driver: Driver, platform: cl_platform_id, device: cl_device_id, _turn: Option<MutexGuard<'static, ()>>) -> Cl {
-        let mut cl = Cl { driver, platform, device, context: null_mut(), queue: null_mut(), releases: RefCell::default(), _turn };
-        cl.context = cl.own(unsafe { try_check!(clCreateContext(null(), 1, &device, None, null_mut(), _)) }, clReleaseContext);
+    fn on(
+        driver: Driver,
+        platform: cl_platform_id,
+        device: cl_device_id,
+        _turn: Option<MutexGuard<'static, ()>>,
+    ) -> Cl {
+        let mut cl = Cl {
+            driver,
+            platform,
+            device,
+            context: null_mut(),
+            queue: null_mut(),
+            releases: RefCell::default(),
+            _turn,
+        };
+        cl.context = cl.own(
+            unsafe { try_check!(clCreateContext(null(), 1, &device, None, null_mut(), _)) },
+            clReleaseContext,
+        );
         cl.queue = cl.queue_with(0);
         cl
     }
 
     #[track_caller]
-    pub fn own<T: 'static>(&self, made: Result<*mut T, Error>, release: unsafe extern "system" fn(*mut T) -> cl_int) -> *mut T {
+    pub fn own<T: 'static>(
+        &self,
+        made: Result<*mut T, Error>,
+        release: unsafe extern "system" fn(*mut T) -> cl_int,
+    ) -> *mut T {
         let handle = made.unwrap();
         self.releases.borrow_mut().push(Box::new(move || _ = unsafe { release(handle) }));
         handle
@@ -75,18 +114,39 @@ impl Cl {
 
     pub fn limit<T: Default>(&self, name: cl_device_info) -> T {
         let mut value = T::default();
-        unsafe { try_check!(clGetDeviceInfo(self.device, name, size_of::<T>(), (&raw mut value).cast(), null_mut())) }.unwrap();
+        unsafe {
+            try_check!(clGetDeviceInfo(
+                self.device,
+                name,
+                size_of::<T>(),
+                (&raw mut value).cast(),
+                null_mut()
+            ))
+        }
+        .unwrap();
         value
     }
 
     pub fn device_text(&self, name: cl_device_info) -> String {
         let mut text = vec![0_u8; 1 << 16];
-        unsafe { try_check!(clGetDeviceInfo(self.device, name, text.len(), text.as_mut_ptr().cast(), null_mut())) }.unwrap();
+        unsafe {
+            try_check!(clGetDeviceInfo(
+                self.device,
+                name,
+                text.len(),
+                text.as_mut_ptr().cast(),
+                null_mut()
+            ))
+        }
+        .unwrap();
         CStr::from_bytes_until_nul(&text).unwrap().to_string_lossy().trim().to_owned()
     }
 
     pub fn queue_with(&self, properties: cl_command_queue_properties) -> cl_command_queue {
-        self.own(unsafe { try_check!(clCreateCommandQueue(self.context, self.device, properties, _)) }, clReleaseCommandQueue)
+        self.own(
+            unsafe { try_check!(clCreateCommandQueue(self.context, self.device, properties, _)) },
+            clReleaseCommandQueue,
+        )
     }
 
     pub fn program_of(&self, source: &Source) -> cl_program {
@@ -99,27 +159,61 @@ impl Cl {
     }
 
     pub fn build(&self, program: cl_program, options: &str) -> Result<cl_program, Error> {
-        unsafe { try_check!(clBuildProgram(program, 0, null(), CString::new(options).unwrap().as_ptr(), None, null_mut())) }?;
+        unsafe {
+            try_check!(clBuildProgram(
+                program,
+                0,
+                null(),
+                CString::new(options).unwrap().as_ptr(),
+                None,
+                null_mut()
+            ))
+        }?;
         Ok(program)
     }
 
     pub fn compile(&self, program: cl_program) -> Result<cl_program, Error> {
-        unsafe { try_check!(clCompileProgram(program, 0, null(), null(), 0, null(), null_mut(), None, null_mut())) }?;
+        unsafe {
+            try_check!(clCompileProgram(
+                program,
+                0,
+                null(),
+                null(),
+                0,
+                null(),
+                null_mut(),
+                None,
+                null_mut()
+            ))
+        }?;
         Ok(program)
     }
 
     pub fn kernel_of(&self, program: cl_program, name: &str) -> cl_kernel {
-        self.own(unsafe { try_check!(clCreateKernel(program, CString::new(name).unwrap().as_ptr(), _)) }, clReleaseKernel)
+        self.own(
+            unsafe { try_check!(clCreateKernel(program, CString::new(name).unwrap().as_ptr(), _)) },
+            clReleaseKernel,
+        )
     }
 
     /// The kernel `k` of `text`, with its arguments' names.
     pub fn kernel(&self, text: &str) -> cl_kernel {
-        self.kernel_of(self.build(self.program(text), "-cl-kernel-arg-info").unwrap(), "k")
+        // With the option, NVIDIA's compiler fails on a kernel that has no parameters.
+        let options = if text.contains("k()") { "" } else { "-cl-kernel-arg-info" };
+        self.kernel_of(self.build(self.program(text), options).unwrap(), "k")
     }
 
     pub fn buffer_with(&self, flags: cl_mem_flags, size: usize) -> cl_mem {
         let mut zeros = vec![0_u8; size];
-        let made = unsafe { try_check!(clCreateBuffer(self.context, flags | CL_MEM_COPY_HOST_PTR, size, zeros.as_mut_ptr().cast(), _)) };
+        let made = unsafe {
+            try_check!(clCreateBuffer(
+                self.context,
+                flags | CL_MEM_COPY_HOST_PTR,
+                size,
+                zeros.as_mut_ptr().cast(),
+                _
+            ))
+        };
         self.own(made, clReleaseMemObject)
     }
 
@@ -128,30 +222,80 @@ impl Cl {
     }
 
     pub fn user_event(&self) -> cl_event {
-        self.own(unsafe { try_check!(clCreateUserEvent(self.context, _)) }, clReleaseEvent)
+        // NVIDIA's driver hangs in its clean-up while a user event is open.
+        unsafe extern "system" fn end(event: cl_event) -> cl_int {
+            clSetUserEventStatus(event, CL_COMPLETE);
+            clReleaseEvent(event)
+        }
+        self.own(unsafe { try_check!(clCreateUserEvent(self.context, _)) }, end)
     }
 
     pub fn set<T>(&self, kernel: cl_kernel, index: cl_uint, value: T) {
-        unsafe { try_check!(clSetKernelArg(kernel, index, size_of::<T>(), (&raw const value).cast())) }.unwrap();
+        unsafe {
+            try_check!(clSetKernelArg(kernel, index, size_of::<T>(), (&raw const value).cast()))
+        }
+        .unwrap();
     }
 
     /// An empty `local` is passed as null.
-    pub fn launch(&self, kernel: cl_kernel, global: &[usize], local: &[usize]) -> Result<(), Error> {
+    pub fn launch(
+        &self,
+        kernel: cl_kernel,
+        global: &[usize],
+        local: &[usize],
+    ) -> Result<(), Error> {
         let local = if local.is_empty() { null() } else { local.as_ptr() };
         let dimensions = global.len() as cl_uint;
-        unsafe { try_check!(clEnqueueNDRangeKernel(self.queue, kernel, dimensions, null(), global.as_ptr(), local, 0, null(), null_mut())) }
+        unsafe {
+            try_check!(clEnqueueNDRangeKernel(
+                self.queue,
+                kernel,
+                dimensions,
+                null(),
+                global.as_ptr(),
+                local,
+                0,
+                null(),
+                null_mut()
+            ))
+        }
     }
 
     /// The bytes are dropped; there is room for 64 KiB.
     pub fn read_range(&self, buffer: cl_mem, offset: usize, size: usize) -> Result<(), Error> {
         let mut host = vec![0_u8; 1 << 16];
-        unsafe { try_check!(clEnqueueReadBuffer(self.queue, buffer, CL_TRUE, offset, size, host.as_mut_ptr().cast(), 0, null(), null_mut())) }
+        unsafe {
+            try_check!(clEnqueueReadBuffer(
+                self.queue,
+                buffer,
+                CL_TRUE,
+                offset,
+                size,
+                host.as_mut_ptr().cast(),
+                0,
+                null(),
+                null_mut()
+            ))
+        }
     }
 
     pub fn read<const N: usize>(&self, buffer: cl_mem) -> [cl_int; N] {
         let mut values = [0; N];
         let host: *mut c_void = values.as_mut_ptr().cast();
-        unsafe { try_check!(clEnqueueReadBuffer(self.queue, buffer, CL_TRUE, 0, 4 * N, host, 0, null(), null_mut())) }.unwrap();
+        unsafe {
+            try_check!(clEnqueueReadBuffer(
+                self.queue,
+                buffer,
+                CL_TRUE,
+                0,
+                4 * N,
+                host,
+                0,
+                null(),
+                null_mut()
+            ))
+        }
+        .unwrap();
         values
     }
 
@@ -175,6 +319,7 @@ impl Drop for Cl {
 pub fn handled<R>(body: impl FnOnce() -> R) -> (R, Vec<String>) {
     let reports = std::rc::Rc::new(RefCell::new(Vec::new()));
     let sink = reports.clone();
-    let result = clcheck::with_handler(move |error| sink.borrow_mut().push(format!("{error:#}")), body);
+    let result =
+        clcheck::with_handler(move |error| sink.borrow_mut().push(format!("{error:#}")), body);
     (result, reports.take())
 }

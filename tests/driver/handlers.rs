@@ -1,7 +1,10 @@
 use crate::common::child::{has_returned, Child, Ending};
 use crate::common::{assert_contains, drop_while_unwinding, stdout};
 use crate::device::{handled, Cl};
-use clcheck::{check, check_build, check_dtor, fatal, handler, set_dtor_handler, set_handler, sys::*, try_check, with_handler};
+use clcheck::{
+    check, check_build, check_dtor, fatal, handler, set_dtor_handler, set_handler, sys::*,
+    try_check, with_handler,
+};
 use std::fs::File;
 use std::io::{Read, Write};
 use std::os::fd::FromRawFd;
@@ -12,7 +15,7 @@ use std::{panic, thread};
 
 /// The harness captures `eprintln!`.
 fn say(text: &str) {
-    writeln!(std::io::stderr(), "{text}").unwrap();
+    std::io::stderr().write_all(format!("{text}\n").as_bytes()).unwrap();
 }
 
 #[inline(never)]
@@ -41,7 +44,14 @@ fn the_default_reports_and_aborts_with_a_backtrace_from_the_users_frame() {
     for case in ["plain", "chained"] {
         let report = child.aborts(case);
         let backtrace = "stack backtrace:\n   0: driver::handlers::solver_step\n";
-        assert_contains(&report, &["error: clFinish failed: CL_INVALID_COMMAND_QUEUE (-36)", "message: time step 3", backtrace]);
+        assert_contains(
+            &report,
+            &[
+                "error: clFinish failed: CL_INVALID_COMMAND_QUEUE (-36)",
+                "message: time step 3",
+                backtrace,
+            ],
+        );
         assert_eq!(report.starts_with("cleaned up\n"), case == "chained");
         assert!(!report.contains("survived") && !report.contains('\x1b'), "{report}");
     }
@@ -72,12 +82,26 @@ fn buffered_output_is_flushed_and_a_held_lock_does_not_stop_the_abort() {
         let _own = (case == "own").then(|| std::io::stdout().lock());
         check!(CL_INVALID_VALUE);
     });
-    for (case, rust, c) in [("none", true, true), ("own", true, true), ("rust", false, true), ("libc", true, false), ("rust libc", false, false)] {
+    for (case, rust, c) in [
+        ("none", true, true),
+        ("own", true, true),
+        ("rust", false, true),
+        ("libc", true, false),
+        ("rust libc", false, false),
+    ] {
         let output = child.command(case).output().unwrap();
         assert_eq!(output.status.signal(), Some(libc::SIGABRT), "{case}");
-        assert_eq!(crate::common::stderr(&output).matches("CL_INVALID_VALUE (-30)").count(), 1, "{case}");
+        assert_eq!(
+            crate::common::stderr(&output).matches("CL_INVALID_VALUE (-30)").count(),
+            1,
+            "{case}"
+        );
         let printed = crate::common::stdout(&output);
-        assert_eq!((printed.contains("rust's partial"), printed.contains("c's partial")), (rust, c), "{case}");
+        assert_eq!(
+            (printed.contains("rust's partial"), printed.contains("c's partial")),
+            (rust, c),
+            "{case}"
+        );
     }
 }
 
@@ -86,9 +110,15 @@ fn colour_needs_a_terminal_and_no_no_color() {
     let child = Child::new(|_| _ = with_handler(handler::log, || check!(CL_INVALID_VALUE)));
     for no_color in [false, true] {
         let (mut controller, mut terminal) = (0, 0);
-        assert_eq!(unsafe { libc::openpty(&mut controller, &mut terminal, null_mut(), null(), null()) }, 0);
+        assert_eq!(
+            unsafe { libc::openpty(&mut controller, &mut terminal, null_mut(), null(), null()) },
+            0
+        );
         let mut command = child.command("");
-        command.env("TERM", "xterm").env_remove("NO_COLOR").envs(no_color.then_some(("NO_COLOR", "1")));
+        command
+            .env("TERM", "xterm")
+            .env_remove("NO_COLOR")
+            .envs(no_color.then_some(("NO_COLOR", "1")));
         command.stderr(unsafe { File::from_raw_fd(terminal) }).returns();
         let mut screen = [0; 4096];
         let length = unsafe { File::from_raw_fd(controller) }.read(&mut screen).unwrap();
@@ -110,7 +140,9 @@ fn concurrent_reports_do_not_interleave() {
                 let start = &start;
                 // Longer than a pipe writes in one piece.
                 let message = format!("{}\n", letter.to_string().repeat(99)).repeat(1000) + "end";
-                scope.spawn(move || (start.wait(), (0..5).for_each(|_| _ = check!(CL_INVALID_VALUE, "{message}"))));
+                scope.spawn(move || {
+                    (start.wait(), (0..5).for_each(|_| _ = check!(CL_INVALID_VALUE, "{message}")))
+                });
             }
         });
     });
@@ -118,7 +150,8 @@ fn concurrent_reports_do_not_interleave() {
         let reports: Vec<&str> = text.split("error: ").skip(1).collect();
         assert_eq!(reports.len(), count);
         for report in reports {
-            let (body, _) = report.split_once("message: ").unwrap().1.split_once("end\nmeaning").unwrap();
+            let (body, _) =
+                report.split_once("message: ").unwrap().1.split_once("end\nmeaning").unwrap();
             let letters: Vec<char> = body.chars().filter(|c| !c.is_whitespace()).collect();
             assert!(letters.len() == 99_000 && letters.iter().all(|&c| c == letters[0]));
         }
@@ -128,7 +161,9 @@ fn concurrent_reports_do_not_interleave() {
 #[test]
 fn every_fatal_path_goes_through_the_hook_and_try_check_does_not() {
     let child = Child::new(|_| {
-        set_handler(|error| say(&format!("hook {:?} with {} logs", error.code(), error.build_logs().len())));
+        set_handler(|error| {
+            say(&format!("hook {:?} with {} logs", error.code(), error.build_logs().len()))
+        });
         let cl = Cl::open();
         let program = cl.program("kernel void k() { x; }");
         unsafe {
@@ -142,7 +177,15 @@ fn every_fatal_path_goes_through_the_hook_and_try_check_does_not() {
     });
     let text = child.aborts("");
     let hooked: Vec<&str> = text.lines().filter(|line| line.starts_with("hook")).collect();
-    assert_eq!(hooked, ["hook Some(-36) with 0 logs", "hook Some(-11) with 1 logs", "hook Some(-11) with 1 logs", "hook None with 0 logs"]);
+    assert_eq!(
+        hooked,
+        [
+            "hook Some(-36) with 0 logs",
+            "hook Some(-11) with 1 logs",
+            "hook Some(-11) with 1 logs",
+            "hook None with 0 logs"
+        ]
+    );
     assert_contains(&text, &["the handler returned from `fatal!`: no way out"]);
 }
 
@@ -150,7 +193,9 @@ fn every_fatal_path_goes_through_the_hook_and_try_check_does_not() {
 fn a_handler_can_replace_itself_and_its_own_failures_go_to_the_default() {
     let child = Child::new(|case| {
         match case {
-            "replace" => set_handler(|_| drop(set_handler(|error| say(&format!("second got {:?}", error.code()))))),
+            "replace" => set_handler(|_| {
+                drop(set_handler(|error| say(&format!("second got {:?}", error.code()))))
+            }),
             _ => set_handler(|_| _ = check!(CL_INVALID_KERNEL)),
         };
         check!(-1);
@@ -163,8 +208,13 @@ fn a_handler_can_replace_itself_and_its_own_failures_go_to_the_default() {
 #[test]
 fn a_panicking_handler_leaves_the_thread_usable() {
     for _ in 0..2 {
-        let payload = panic::catch_unwind(|| with_handler(handler::panic, || check!(CL_INVALID_VALUE))).unwrap_err();
-        assert_contains(payload.downcast_ref::<String>().unwrap(), &["error: a call failed: CL_INVALID_VALUE (-30)\n  --> "]);
+        let payload =
+            panic::catch_unwind(|| with_handler(handler::panic, || check!(CL_INVALID_VALUE)))
+                .unwrap_err();
+        assert_contains(
+            payload.downcast_ref::<String>().unwrap(),
+            &["error: a call failed: CL_INVALID_VALUE (-30)\n  --> "],
+        );
     }
     assert_eq!(handled(|| check!(CL_INVALID_VALUE)).1.len(), 1);
 }
@@ -173,7 +223,8 @@ fn a_panicking_handler_leaves_the_thread_usable() {
 fn scopes_nest_and_belong_to_one_thread() {
     let child = Child::new(|_| {
         set_handler(|error| say(&format!("global {}", error.code().unwrap())));
-        let named = |name| move |error: &clcheck::Error| say(&format!("{name} {}", error.code().unwrap()));
+        let named =
+            |name| move |error: &clcheck::Error| say(&format!("{name} {}", error.code().unwrap()));
         with_handler(named("outer"), || {
             with_handler(named("inner"), || check!(-1));
             thread::spawn(|| check!(-2)).join().unwrap();
@@ -208,7 +259,10 @@ fn check_dtor_prints_one_line_wherever_it_runs() {
 #[test]
 fn check_dtor_has_its_own_hook_and_contains_a_panic() {
     let child = Child::new(|_| {
-        set_dtor_handler(|error| { say(&format!("got {:?}", error.code())); panic!("in the handler") });
+        set_dtor_handler(|error| {
+            say(&format!("got {:?}", error.code()));
+            panic!("in the handler")
+        });
         drop(Released);
         drop_while_unwinding(Released);
     });

@@ -13,7 +13,8 @@ fn a_success_yields_its_value_and_touches_nothing_else() {
     let ((), reports) = handled(|| unsafe {
         assert_eq!(check!(clFinish(cl.queue), "{}", unseen()), CL_SUCCESS);
         let () = try_check!(clFinish(cl.queue), "{}", unseen()).unwrap();
-        let buffer: cl_mem = check!(clCreateBuffer(cl.context, 0, 4, null_mut(), _), "{}", unseen());
+        let buffer: cl_mem =
+            check!(clCreateBuffer(cl.context, 0, 4, null_mut(), _), "{}", unseen());
         let () = check_dtor!(clReleaseMemObject(buffer), "{}", unseen());
         assert_eq!(check_build!(CL_SUCCESS, null_mut(), "{}", unseen()), CL_SUCCESS);
 
@@ -39,7 +40,9 @@ fn a_failure_describes_the_call() {
     assert!(error.assertion().is_none() && error.build_logs().is_empty());
     assert_eq!(error.explanation().is_some(), cfg!(feature = "explain"));
     assert_eq!(format!("{error:?}"), format!("{error:#}"));
-    assert!(format!("{error:#}").starts_with("error: clFinish failed: CL_INVALID_COMMAND_QUEUE (-36)\n  --> tests/driver/macros.rs:"));
+    assert!(format!("{error:#}").starts_with(
+        "error: clFinish failed: CL_INVALID_COMMAND_QUEUE (-36)\n  --> tests/driver/macros.rs:"
+    ));
 }
 
 #[test]
@@ -49,13 +52,18 @@ fn the_error_is_one_pointer_and_one_line() {
     assert_eq!(size_of::<Result<(), Error>>(), size_of::<usize>());
     let error = try_check!(CL_INVALID_VALUE, "two\nlines \x1b[2J").unwrap_err();
     assert!(error.to_string().ends_with(r"two\nlines \u{1b}[2J"), "{error}");
-    assert_contains(&format!("{error:#}"), &["message: two\n         lines \\u{1b}[2J", "meaning: an argument is out of range"]);
+    assert_contains(
+        &format!("{error:#}"),
+        &["message: two\n         lines \\u{1b}[2J", "meaning: an argument is out of range"],
+    );
 }
 
 #[test]
 fn after_a_returning_handler_check_yields_the_status_or_null() {
     let _cl = Cl::open();
-    let (values, reports) = handled(|| unsafe { (check!(clFlush(null_mut())), check!(clCreateUserEvent(null_mut(), _))) });
+    let (values, reports) = handled(|| unsafe {
+        (check!(clFlush(null_mut())), check!(clCreateUserEvent(null_mut(), _)))
+    });
     assert_eq!((values, reports.len()), ((CL_INVALID_COMMAND_QUEUE, null_mut()), 2));
 }
 
@@ -65,7 +73,17 @@ fn arguments_are_evaluated_once_and_in_order() {
     let order = RefCell::new(Vec::new());
     let note = |step: u8| order.borrow_mut().push(step);
     let made = unsafe {
-        try_check!(clCreateBuffer((note(1), cl.context).1, (note(2), 0).1, (note(3), 0).1, (note(4), null_mut()).1, _), "{:?}", note(5))
+        try_check!(
+            clCreateBuffer(
+                (note(1), cl.context).1,
+                (note(2), 0).1,
+                (note(3), 0).1,
+                (note(4), null_mut()).1,
+                _
+            ),
+            "{:?}",
+            note(5)
+        )
     };
     assert_eq!(made.unwrap_err().code(), Some(CL_INVALID_BUFFER_SIZE));
     unsafe { check_build!((note(6), CL_SUCCESS).1, (note(7), null_mut()).1) };
@@ -73,7 +91,8 @@ fn arguments_are_evaluated_once_and_in_order() {
 }
 
 #[test]
-fn temporaries_live_through_the_report_and_to_the_end_of_the_statement() -> Result<(), Box<dyn std::error::Error>> {
+fn temporaries_live_through_the_report_and_to_the_end_of_the_statement(
+) -> Result<(), Box<dyn std::error::Error>> {
     struct Name<'a>(CString, &'a Cell<bool>);
     impl Drop for Name<'_> {
         fn drop(&mut self) {
@@ -83,28 +102,54 @@ fn temporaries_live_through_the_report_and_to_the_end_of_the_statement() -> Resu
     let cl = Cl::open();
     let program = cl.build(cl.program("kernel void k() {}"), "")?;
     let dropped = Cell::new(false);
-    let (made, dropped_in_statement) =
-        unsafe { (try_check!(clCreateKernel(program, Name(CString::new("absent")?, &dropped).0.as_ptr(), _)), dropped.get()) };
+    let (made, dropped_in_statement) = unsafe {
+        (
+            try_check!(clCreateKernel(
+                program,
+                Name(CString::new("absent")?, &dropped).0.as_ptr(),
+                _
+            )),
+            dropped.get(),
+        )
+    };
     assert!(!dropped_in_statement && dropped.get());
-    assert_eq!(format!("{:#}", made.unwrap_err()).contains("no kernel `absent`"), cfg!(feature = "explain"));
+    assert_eq!(
+        format!("{:#}", made.unwrap_err()).contains("no kernel `absent`"),
+        cfg!(feature = "explain")
+    );
     Ok(())
 }
 
 #[test]
 fn opencl_calls_keep_their_coercions_and_take_fourteen_arguments() {
-    unsafe extern "system" fn notify(_: *const c_char, _: *const c_void, _: usize, _: *mut c_void) {}
+    unsafe extern "system" fn notify(_: *const c_char, _: *const c_void, _: usize, _: *mut c_void) {
+    }
     let cl = Cl::open();
-    let (buffer, mut host, origin, region) = (cl.buffer(16), [1_u8; 16], [0_usize; 3], [4_usize, 4, 1]);
+    let (buffer, mut host, origin, region) =
+        (cl.buffer(16), [1_u8; 16], [0_usize; 3], [4_usize, 4, 1]);
     let mut event = null_mut();
     unsafe {
-        let context = check!(clCreateContext(null(), true.into(), &cl.device, Some(notify), 0 as _, _,));
+        let context =
+            check!(clCreateContext(null(), true.into(), &cl.device, Some(notify), 0 as _, _,));
         check!(::clcheck::sys::clReleaseContext(context,),);
         check!(clEnqueueReadBufferRect(
-            cl.queue, buffer, CL_TRUE, origin.as_ptr(), &origin[0], region.as_ptr(), 0, 0, Default::default(), 0,
-            &mut host as *mut _ as *mut _, 0, null(), &mut event,
+            cl.queue,
+            buffer,
+            CL_TRUE,
+            origin.as_ptr(),
+            &origin[0],
+            region.as_ptr(),
+            0,
+            0,
+            Default::default(),
+            0,
+            &mut host as *mut _ as *mut _,
+            0,
+            null(),
+            &mut event,
         ));
         check!(clReleaseEvent(event));
-        check!(clReleaseEvent(check!(clCreateUserEvent(cl.context, _))));
+        check!(clReleaseMemObject(check!(clCreateBuffer(cl.context, 0, 4, null_mut(), _))));
     }
     assert_eq!(host, [0; 16]);
 }
@@ -137,8 +182,16 @@ fn other_calls_are_left_as_written() {
     assert_eq!(reports, [""; 0]);
 
     let err = CL_INVALID_VALUE;
-    let functions = [try_check!(err), try_check!(generic(1, ")")), try_check!(generic(1, ()) + generic(0, ())), try_check!(err.abs())];
-    assert_eq!(functions.map(|result| result.unwrap_err().function().map(String::from)), [None, Some("generic".into()), None, None]);
+    let functions = [
+        try_check!(err),
+        try_check!(generic(1, ")")),
+        try_check!(generic(1, ()) + generic(0, ())),
+        try_check!(err.abs()),
+    ];
+    assert_eq!(
+        functions.map(|result| result.unwrap_err().function().map(String::from)),
+        [None, Some("generic".into()), None, None]
+    );
 }
 
 #[test]
@@ -147,6 +200,7 @@ fn the_placeholder_works_behind_any_callee() {
         create: fn(u8, *mut cl_int) -> u8,
     }
     impl Table {
+        #[allow(clippy::extra_unused_type_parameters)]
         fn make<A, B>(&self, value: u8, code: &mut cl_int) -> String {
             (self.create)(value, code).to_string()
         }
@@ -160,16 +214,21 @@ fn the_placeholder_works_behind_any_callee() {
     assert_eq!(try_check!((table.create)(0, _), "message").unwrap(), 42);
     assert_eq!(try_check!(table.make::<u8, Vec<u8>>(0, _)).unwrap(), "42");
     assert_eq!(try_check!(Table::make::<u8, u8>(&table, 5, _)).unwrap_err().code(), Some(-5));
-    assert_eq!(try_check!(Some(create).unwrap()(30, _)).unwrap_err().code(), Some(-30));
+    assert_eq!(try_check!([create].first().unwrap()(30, _)).unwrap_err().code(), Some(-30));
 }
 
 #[test]
 fn the_users_own_unsafe_block_may_be_inside() {
     let cl = Cl::open();
     let program = cl.program("kernel void k() { x; }");
-    let error = try_check!(unsafe { clBuildProgram(program, 0, null(), null(), None, null_mut()) }, "why").unwrap_err();
+    let error =
+        try_check!(unsafe { clBuildProgram(program, 0, null(), null(), None, null_mut()) }, "why")
+            .unwrap_err();
     assert_eq!((error.function(), error.build_logs().len()), (Some("clBuildProgram"), 1));
-    cl.own(try_check!(unsafe { clCreateUserEvent(cl.context, _) }), clReleaseEvent);
+    cl.own(
+        try_check!(unsafe { clCreateBuffer(cl.context, 0, 4, null_mut(), _) }),
+        clReleaseMemObject,
+    );
     let status = check!(unsafe {
         let queue = cl.queue;
         clFinish(queue)
@@ -181,7 +240,11 @@ fn the_users_own_unsafe_block_may_be_inside() {
 #[allow(non_snake_case)]
 fn a_users_function_with_an_opencl_name_is_not_explained() {
     // Were these taken for OpenCL's, the wild pointers would be followed.
-    unsafe extern "system" fn clCreateKernel(_: cl_program, _: *const c_char, code: *mut cl_int) -> cl_kernel {
+    unsafe extern "system" fn clCreateKernel(
+        _: cl_program,
+        _: *const c_char,
+        code: *mut cl_int,
+    ) -> cl_kernel {
         *code = CL_INVALID_KERNEL_NAME;
         null_mut()
     }

@@ -56,7 +56,8 @@ const HUNGRY: &str = "kernel void k(global volatile float16 *p) {
     p += get_local_id(0) % 4;
     float16 a = p[0], b = p[1], c = p[2], d = p[3], e = p[4], f = p[5], g = p[6], h = p[7];
     if (a.x != 0) { p[0] = h; p[1] = g; p[2] = f; p[3] = e; p[4] = d; p[5] = c; p[6] = b; p[7] = a; } }";
-const RGBA: cl_image_format = cl_image_format { image_channel_order: CL_RGBA, image_channel_data_type: CL_UNORM_INT8 };
+const RGBA: cl_image_format =
+    cl_image_format { image_channel_order: CL_RGBA, image_channel_data_type: CL_UNORM_INT8 };
 const ORIGIN: *const usize = [0_usize; 3].as_ptr();
 
 /// Room for any transfer in the table.
@@ -65,16 +66,51 @@ fn host() -> *mut c_void {
     (&raw mut HOST).cast()
 }
 
-unsafe fn create_buffer(cl: &Cl, flags: cl_mem_flags, size: usize, host: *mut c_void) -> Result<cl_mem, Error> {
+/// Oclgrind's device is of every type but the custom one, which NVIDIA's driver does not know.
+fn absent_type(cl: &Cl) -> cl_device_type {
+    if cl.driver == Oclgrind {
+        CL_DEVICE_TYPE_CUSTOM
+    } else {
+        CL_DEVICE_TYPE_ACCELERATOR
+    }
+}
+
+unsafe fn create_buffer(
+    cl: &Cl,
+    flags: cl_mem_flags,
+    size: usize,
+    host: *mut c_void,
+) -> Result<cl_mem, Error> {
     try_check!(clCreateBuffer(cl.context, flags, size, host, _))
 }
 
-unsafe fn sub_buffer(buffer: cl_mem, flags: cl_mem_flags, origin: usize, size: usize) -> Result<cl_mem, Error> {
-    try_check!(clCreateSubBuffer(buffer, flags, CL_BUFFER_CREATE_TYPE_REGION, (&cl_buffer_region { origin, size } as *const cl_buffer_region).cast(), _))
+unsafe fn sub_buffer(
+    buffer: cl_mem,
+    flags: cl_mem_flags,
+    origin: usize,
+    size: usize,
+) -> Result<cl_mem, Error> {
+    try_check!(clCreateSubBuffer(
+        buffer,
+        flags,
+        CL_BUFFER_CREATE_TYPE_REGION,
+        (&cl_buffer_region { origin, size } as *const cl_buffer_region).cast(),
+        _
+    ))
 }
 
-unsafe fn create_image(cl: &Cl, format: cl_image_format, image_width: usize, image_height: usize) -> Result<cl_mem, Error> {
-    let description = cl_image_desc { image_type: CL_MEM_OBJECT_IMAGE2D, image_width, image_height, ..Default::default() };
+unsafe fn create_image(
+    cl: &Cl,
+    format: cl_image_format,
+    image_width: usize,
+    image_height: usize,
+) -> Result<cl_mem, Error> {
+    let description = cl_image_desc {
+        image_type: CL_MEM_OBJECT_IMAGE2D,
+        image_width,
+        image_height,
+        ..Default::default()
+    };
     try_check!(clCreateImage(cl.context, CL_MEM_READ_ONLY, &format, &description, null_mut(), _))
 }
 
@@ -82,32 +118,129 @@ unsafe fn image(cl: &Cl, format: cl_image_format) -> cl_mem {
     cl.own(create_image(cl, format, 16, 8), clReleaseMemObject)
 }
 
-unsafe fn set(kernel: cl_kernel, index: cl_uint, size: usize, value: *const c_void) -> Result<(), Error> {
+unsafe fn set(
+    kernel: cl_kernel,
+    index: cl_uint,
+    size: usize,
+    value: *const c_void,
+) -> Result<(), Error> {
     try_check!(clSetKernelArg(kernel, index, size, value))
 }
 
-unsafe fn copy(cl: &Cl, source: cl_mem, target: cl_mem, from: usize, to: usize, size: usize) -> Result<(), Error> {
+unsafe fn copy(
+    cl: &Cl,
+    source: cl_mem,
+    target: cl_mem,
+    from: usize,
+    to: usize,
+    size: usize,
+) -> Result<(), Error> {
     try_check!(clEnqueueCopyBuffer(cl.queue, source, target, from, to, size, 0, null(), null_mut()))
 }
 
-unsafe fn fill(cl: &Cl, buffer: cl_mem, pattern: usize, offset: usize, size: usize) -> Result<(), Error> {
-    try_check!(clEnqueueFillBuffer(cl.queue, buffer, host(), pattern, offset, size, 0, null(), null_mut()))
+unsafe fn fill(
+    cl: &Cl,
+    buffer: cl_mem,
+    pattern: usize,
+    offset: usize,
+    size: usize,
+) -> Result<(), Error> {
+    try_check!(clEnqueueFillBuffer(
+        cl.queue,
+        buffer,
+        host(),
+        pattern,
+        offset,
+        size,
+        0,
+        null(),
+        null_mut()
+    ))
 }
 
-unsafe fn map(cl: &Cl, buffer: cl_mem, flags: cl_map_flags, offset: usize, size: usize) -> Result<*mut c_void, Error> {
-    try_check!(clEnqueueMapBuffer(cl.queue, buffer, CL_TRUE, flags, offset, size, 0, null(), null_mut(), _))
+unsafe fn map(
+    cl: &Cl,
+    buffer: cl_mem,
+    flags: cl_map_flags,
+    offset: usize,
+    size: usize,
+) -> Result<*mut c_void, Error> {
+    try_check!(clEnqueueMapBuffer(
+        cl.queue,
+        buffer,
+        CL_TRUE,
+        flags,
+        offset,
+        size,
+        0,
+        null(),
+        null_mut(),
+        _
+    ))
 }
 
-unsafe fn write(cl: &Cl, buffer: cl_mem, size: usize, count: cl_uint, events: *const cl_event) -> Result<(), Error> {
-    try_check!(clEnqueueWriteBuffer(cl.queue, buffer, CL_TRUE, 0, size, host(), count, events, null_mut()))
+unsafe fn write(
+    cl: &Cl,
+    buffer: cl_mem,
+    size: usize,
+    count: cl_uint,
+    events: *const cl_event,
+) -> Result<(), Error> {
+    try_check!(clEnqueueWriteBuffer(
+        cl.queue,
+        buffer,
+        CL_TRUE,
+        0,
+        size,
+        host(),
+        count,
+        events,
+        null_mut()
+    ))
 }
 
-unsafe fn read_rectangle(cl: &Cl, buffer: cl_mem, region: [usize; 3], row_pitch: usize) -> Result<(), Error> {
-    try_check!(clEnqueueReadBufferRect(cl.queue, buffer, CL_TRUE, ORIGIN, ORIGIN, region.as_ptr(), row_pitch, 0, 0, 0, host(), 0, null(), null_mut()))
+unsafe fn read_rectangle(
+    cl: &Cl,
+    buffer: cl_mem,
+    region: [usize; 3],
+    row_pitch: usize,
+) -> Result<(), Error> {
+    try_check!(clEnqueueReadBufferRect(
+        cl.queue,
+        buffer,
+        CL_TRUE,
+        ORIGIN,
+        ORIGIN,
+        region.as_ptr(),
+        row_pitch,
+        0,
+        0,
+        0,
+        host(),
+        0,
+        null(),
+        null_mut()
+    ))
 }
 
-unsafe fn launch(cl: &Cl, kernel: cl_kernel, dimensions: cl_uint, offset: *const usize, global: *const usize) -> Result<(), Error> {
-    try_check!(clEnqueueNDRangeKernel(cl.queue, kernel, dimensions, offset, global, null(), 0, null(), null_mut()))
+unsafe fn launch(
+    cl: &Cl,
+    kernel: cl_kernel,
+    dimensions: cl_uint,
+    offset: *const usize,
+    global: *const usize,
+) -> Result<(), Error> {
+    try_check!(clEnqueueNDRangeKernel(
+        cl.queue,
+        kernel,
+        dimensions,
+        offset,
+        global,
+        null(),
+        0,
+        null(),
+        null_mut()
+    ))
 }
 
 unsafe fn ended_event(cl: &Cl, status: cl_int) -> cl_event {
@@ -118,7 +251,10 @@ unsafe fn ended_event(cl: &Cl, status: cl_int) -> cl_event {
 
 unsafe fn task_event(cl: &Cl, queue: cl_command_queue, after: cl_event) -> cl_event {
     let mut event = null_mut();
-    cl.own(try_check!(clEnqueueTask(queue, cl.kernel(EMPTY), 1, &after, &mut event)).map(|()| event), clReleaseEvent)
+    cl.own(
+        try_check!(clEnqueueTask(queue, cl.kernel(EMPTY), 1, &after, &mut event)).map(|()| event),
+        clReleaseEvent,
+    )
 }
 
 unsafe fn start_time(event: cl_event) -> Result<(), Error> {
@@ -137,13 +273,14 @@ impl Drop for Gate {
 table! { cl;
     "no device of that type" []
         { let name = cl.device_text(CL_DEVICE_NAME); }
-        try_check!(clGetDeviceIDs(cl.platform, CL_DEVICE_TYPE_CUSTOM, 0, null_mut(), &mut 0)) => "no device of type CL_DEVICE_TYPE_CUSTOM", "`{name}` (CL_DEVICE_TYPE_";
+        try_check!(clGetDeviceIDs(cl.platform, absent_type(cl), 0, null_mut(), &mut 0)) => "no device of type CL_DEVICE_TYPE_", "`{name}` (CL_DEVICE_TYPE_";
     "context of no device" []
         { let (name, properties) = (cl.device_text(CL_DEVICE_NAME), [CL_CONTEXT_PLATFORM, cl.platform as _, 0]); }
-        try_check!(clCreateContextFromType(properties.as_ptr(), CL_DEVICE_TYPE_CUSTOM, None, null_mut(), _)) => "platform `", "`{name}`";
+        try_check!(clCreateContextFromType(properties.as_ptr(), absent_type(cl), None, null_mut(), _)) => "platform `", "`{name}`";
+    "not a device type" [] {} try_check!(clGetDeviceIDs(cl.platform, 1 << 20, 0, null_mut(), &mut 0)) => "0x100000, which is no device type";
     "no room for devices" [] {}
         try_check!(clGetDeviceIDs(cl.platform, CL_DEVICE_TYPE_ALL, 0, host().cast(), null_mut())) => "`num_entries` is 0, but `devices` is not null";
-    "data without a callback" [] {}
+    "data without a callback" [Nvidia Accepts] {}
         try_check!(clCreateContext(null(), 1, &cl.device, None, host(), _)) => "`user_data` is not null";
     "unknown queue property" [Oclgrind Accepts] {}
         try_check!(clCreateCommandQueue(cl.context, cl.device, 1 << 20, _)) => "does not offer the queue property 0x100000";
@@ -179,7 +316,7 @@ table! { cl;
         set(kernel, 4, 8, host()) => "`Three t`, does not take a size of 8 bytes";
     "value for local memory" [Oclgrind Accepts] { let kernel = cl.kernel(TYPED); }
         set(kernel, 2, 8, host()) => "argument 2, `__local float* scratch`, is local memory, but the value is not null";
-    "no size for local memory" [Oclgrind Accepts, Intel Accepts] { let kernel = cl.kernel(TYPED); }
+    "no size for local memory" [Oclgrind Accepts, Intel Accepts, Nvidia Accepts] { let kernel = cl.kernel(TYPED); }
         set(kernel, 2, 0, null()) => "is local memory, but the size is 0";
     "null for a scalar" [Oclgrind Crashes] { let kernel = cl.kernel(TYPED); }
         set(kernel, 1, 4, null()) => "argument 1, `int n`, is not `__local`, but the value is null";
@@ -204,7 +341,7 @@ table! { cl;
     "local over the kernel's limit" [Pocl3 Accepts, Pocl7 Accepts, Oclgrind Accepts, Intel Accepts]
         { let (kernel, most) = (cl.kernel(HUNGRY), cl.limit::<usize>(CL_DEVICE_MAX_WORK_GROUP_SIZE)); cl.set(kernel, 0, cl.buffer(1 << 16)); }
         cl.launch(kernel, &[most], &[most]) => "groups of {most} work-items, over this kernel's limit";
-    "local size zero" [Pocl3 Crashes, Oclgrind Crashes] { let kernel = cl.kernel(EMPTY); }
+    "local size zero" [Pocl3 Crashes, Oclgrind Crashes, Nvidia Crashes] { let kernel = cl.kernel(EMPTY); }
         cl.launch(kernel, &[4, 4], &[2, 0]) => "local size is 0 in dimension 1";
     "required size not met" [] { let kernel = cl.kernel(FIXED); }
         cl.launch(kernel, &[16, 16], &[4, 4]) => "reqd_work_group_size is 8×2×1, but the local size is 4×4";
@@ -214,9 +351,9 @@ table! { cl;
         launch(cl, kernel, 0, null(), &1) => "`work_dim` is 0, but the device takes 1 to 3";
     "too many dimensions" [] { let kernel = cl.kernel(EMPTY); }
         launch(cl, kernel, 1000, null(), &*Box::new(1000)) => "`work_dim` is 1000";
-    "null global size" [Pocl3 Accepts, Pocl7 Accepts, Intel Accepts] { let kernel = cl.kernel(EMPTY); }
+    "null global size" [Pocl3 Accepts, Pocl7 Accepts, Intel Accepts, Nvidia Accepts] { let kernel = cl.kernel(EMPTY); }
         launch(cl, kernel, 1, null(), null()) => "`global_work_size` is null";
-    "zero global size" [Pocl3 Accepts, Pocl7 Accepts, Oclgrind Accepts, Intel Accepts] { let kernel = cl.kernel(EMPTY); }
+    "zero global size" [Pocl3 Accepts, Pocl7 Accepts, Oclgrind Accepts, Intel Accepts, Nvidia Accepts] { let kernel = cl.kernel(EMPTY); }
         cl.launch(kernel, &[4, 0], &[]) => "global size is 0 in dimension 1";
     "offset wraps around" [Pocl3 Accepts, Pocl7 Accepts, Oclgrind Accepts, Intel Accepts] { let kernel = cl.kernel(EMPTY); }
         launch(cl, kernel, 1, &usize::MAX, &4) => "plus global size 4 in dimension 0 does not fit";
@@ -225,29 +362,31 @@ table! { cl;
         set(kernel, 0, most as usize * 2, null()).and_then(|()| cl.launch(kernel, &[1], &[])) => "bytes of local memory, but the device has {most}";
 
     "empty buffer" [] {} create_buffer(cl, 0, 0, null_mut()) => "size is 0";
-    "buffer over the limit" [Oclgrind Crashes] { let most = cl.limit::<u64>(CL_DEVICE_MAX_MEM_ALLOC_SIZE); }
+    "buffer over the limit" [Oclgrind Crashes, Nvidia Accepts] { let most = cl.limit::<u64>(CL_DEVICE_MAX_MEM_ALLOC_SIZE); }
         create_buffer(cl, 0, 1 << 40, null_mut()) => "1099511627776 bytes", "limit of {most} bytes";
+    "huge buffer, created and used" [Oclgrind Crashes] {}
+        create_buffer(cl, 0, 1 << 40, null_mut()).and_then(|buffer| cl.read_range(cl.own(Ok(buffer), clReleaseMemObject), 0, 4)) => "1099511627776 bytes";
     "flag without a pointer" [] {} create_buffer(cl, CL_MEM_COPY_HOST_PTR, 8, null_mut()) => "CL_MEM_COPY_HOST_PTR, but `host_ptr` is null";
     "pointer without a flag" [] {} create_buffer(cl, CL_MEM_READ_ONLY, 8, host()) => "`host_ptr` is not null, but the flags have neither";
     "two kinds of access" [Oclgrind Accepts] {}
         create_buffer(cl, CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY, 8, null_mut()) => "CL_MEM_WRITE_ONLY and CL_MEM_READ_ONLY exclude each other";
-    "use and copy" [] {}
+    "use and copy" [Nvidia Accepts] {}
         create_buffer(cl, CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR, 8, host()) => "CL_MEM_USE_HOST_PTR and CL_MEM_COPY_HOST_PTR exclude";
     "read out of range" [] { let buffer = cl.buffer(100); }
         cl.read_range(buffer, 60, 50) => "offset 60 plus size 50 is out of range for `buffer`, which has 100 bytes";
-    "read at a huge offset" [Oclgrind Accepts, Intel Accepts] { let buffer = cl.buffer(100); }
+    "read at a huge offset" [Oclgrind Accepts, Intel Accepts, Nvidia Crashes] { let buffer = cl.buffer(100); }
         cl.read_range(buffer, usize::MAX, 2) => "offset 18446744073709551615 plus size 2 is out of range";
     "write out of range" [] { let buffer = cl.buffer(100); } write(cl, buffer, 400, 0, null()) => "offset 0 plus size 400", "100 bytes";
     "copy out of range" [] { let (a, b) = (cl.buffer(100), cl.buffer(50)); }
         copy(cl, a, b, 0, 10, 60) => "offset 10 plus size 60 is out of range for `dst_buffer`, which has 50 bytes";
     "fill out of range" [] { let buffer = cl.buffer(100); } fill(cl, buffer, 4, 96, 8) => "offset 96 plus size 8", "100 bytes";
     "map out of range" [] { let buffer = cl.buffer(100); } map(cl, buffer, CL_MAP_READ, 1, 100) => "offset 1 plus size 100", "100 bytes";
-    "read of nothing" [Pocl3 Accepts, Oclgrind Accepts, Intel Accepts] { let buffer = cl.buffer(100); } cl.read_range(buffer, 0, 0) => "`size` is 0";
+    "read of nothing" [Pocl3 Accepts, Oclgrind Accepts, Intel Accepts, Nvidia Accepts] { let buffer = cl.buffer(100); } cl.read_range(buffer, 0, 0) => "`size` is 0";
     "read into null" [] { let buffer = cl.buffer(100); }
         try_check!(clEnqueueReadBuffer(cl.queue, buffer, CL_TRUE, 0, 4, null_mut(), 0, null(), null_mut())) => "argument `ptr` is null";
     "odd pattern" [Oclgrind Accepts] { let buffer = cl.buffer(100); } fill(cl, buffer, 12, 0, 96) => "`pattern_size` is 12";
-    "fill between patterns" [] { let buffer = cl.buffer(100); } fill(cl, buffer, 4, 0, 10) => "`size` is 10, which is not a multiple of `pattern_size`, 4";
-    "map flags that exclude each other" [Pocl3 Accepts, Pocl7 Accepts, Oclgrind Accepts, Intel Accepts] { let buffer = cl.buffer(100); }
+    "fill between patterns" [Nvidia Accepts] { let buffer = cl.buffer(100); } fill(cl, buffer, 4, 0, 10) => "`size` is 10, which is not a multiple of `pattern_size`, 4";
+    "map flags that exclude each other" [Pocl3 Accepts, Pocl7 Accepts, Oclgrind Accepts, Intel Accepts, Nvidia Accepts] { let buffer = cl.buffer(100); }
         map(cl, buffer, CL_MAP_READ | CL_MAP_WRITE_INVALIDATE_REGION, 0, 4) => "CL_MAP_WRITE_INVALIDATE_REGION excludes";
     "unmap of nothing" [Oclgrind Accepts] { let buffer = cl.buffer(100); }
         try_check!(clEnqueueUnmapMemObject(cl.queue, buffer, host(), 0, null(), null_mut())) => "is not mapped";
@@ -260,15 +399,17 @@ table! { cl;
         write(cl, buffer, 8, 0, null()) => "CL_MEM_HOST_READ_ONLY, so the host cannot write";
     "map that the flags forbid" [] { let buffer = cl.buffer_with(CL_MEM_HOST_WRITE_ONLY, 8); }
         map(cl, buffer, CL_MAP_READ, 0, 8) => "CL_MEM_HOST_WRITE_ONLY, so the host cannot read";
-    "misaligned sub-buffer" [Oclgrind Accepts] { let (buffer, bytes) = (cl.buffer(100), cl.limit::<u32>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8); }
+    "misaligned sub-buffer" [Oclgrind Accepts, Nvidia Accepts] { let (buffer, bytes) = (cl.buffer(100), cl.limit::<u32>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8); }
         sub_buffer(buffer, 0, 3, 8) => "origin, 3, is not a multiple", "{bytes} bytes";
-    "sub-buffer out of range" [] { let buffer = cl.buffer(100); } sub_buffer(buffer, 0, 0, 101) => "offset 0 plus size 101", "100 bytes";
+    "misaligned sub-buffer, created and used" [Oclgrind Accepts] { let buffer = cl.buffer(100); }
+        sub_buffer(buffer, 0, 3, 8).and_then(|part| cl.read_range(cl.own(Ok(part), clReleaseMemObject), 0, 4)) => "origin, 3, is not a multiple";
+    "sub-buffer out of range" [Nvidia Accepts] { let buffer = cl.buffer(100); } sub_buffer(buffer, 0, 0, 101) => "offset 0 plus size 101", "100 bytes";
     "sub-buffer with wider access" [Oclgrind Accepts] { let buffer = cl.buffer_with(CL_MEM_READ_ONLY, 100); }
         sub_buffer(buffer, CL_MEM_READ_WRITE, 0, 8) => "has CL_MEM_READ_ONLY, so its sub-buffer cannot have CL_MEM_READ_WRITE";
 
-    "format not supported" [Oclgrind Accepts] { let format = cl_image_format { image_channel_order: CL_RGB, image_channel_data_type: CL_FLOAT }; }
+    "format not supported" [Oclgrind Accepts, Nvidia Accepts] { let format = cl_image_format { image_channel_order: CL_RGB, image_channel_data_type: CL_FLOAT }; }
         create_image(cl, format, 4, 4) => "does not support the format CL_RGB with CL_FLOAT";
-    "image over the limit" [Oclgrind Accepts] { let most = cl.limit::<usize>(CL_DEVICE_IMAGE2D_MAX_HEIGHT); let height = most + 1; }
+    "image over the limit" [Oclgrind Accepts, Nvidia Accepts] { let most = cl.limit::<usize>(CL_DEVICE_IMAGE2D_MAX_HEIGHT); let height = most + 1; }
         create_image(cl, RGBA, 1, height) => "height, {height}, is over the device's limit of {most}";
     "image without width" [] {} create_image(cl, RGBA, 0, 4) => "width is 0";
     "region out of range" [] { let (image, origin, region) = (image(cl, RGBA), [0, 4, 0], [16, 5, 1]); }
@@ -289,7 +430,7 @@ table! { cl;
         try_check!(clGetDeviceInfo(cl.device, CL_PLATFORM_NAME, 64, host(), null_mut())) => "`param_name` 0x902 in clGetDeviceInfo";
     "profiling without the property" [Oclgrind Accepts] { let event = task_event(cl, cl.queue, ended_event(cl, CL_COMPLETE)); clFinish(cl.queue); }
         start_time(event) => "without CL_QUEUE_PROFILING_ENABLE";
-    "profiling an unfinished event" [Oclgrind Accepts]
+    "profiling an unfinished event" [Oclgrind Accepts, Nvidia Accepts]
         { let gate = Gate(cl.user_event()); let event = task_event(cl, cl.queue_with(CL_QUEUE_PROFILING_ENABLE), gate.0); }
         start_time(event) => "has not finished", "clWaitForEvents";
     "profiling a user event" [] { let event = ended_event(cl, CL_COMPLETE); } start_time(event) => "is a user event";
@@ -300,12 +441,12 @@ table! { cl;
     "null in a wait list" [Oclgrind Crashes] { let (buffer, events) = (cl.buffer(8), [ended_event(cl, CL_COMPLETE), null_mut()]); }
         write(cl, buffer, 8, 2, events.as_ptr()) => "`event_wait_list[1]` is null";
     "waiting for nothing" [] {} try_check!(clWaitForEvents(0, null())) => "`num_events` is 0";
-    "failed event" [] { let events = [ended_event(cl, CL_COMPLETE), ended_event(cl, -1234)]; }
+    "failed event" [Nvidia Accepts] { let events = [ended_event(cl, CL_COMPLETE), ended_event(cl, -1234)]; }
         try_check!(clWaitForEvents(2, events.as_ptr())) => "`event_list[1]`", "status -1234";
     "failed command" [Intel Unexplained] { let gate = cl.user_event(); let event = task_event(cl, cl.queue_with(0), gate); clSetUserEventStatus(gate, -1234); }
         try_check!(clWaitForEvents(1, &event)) => "the command of `event_list[0]` failed with status -";
-    "user event set twice" [] { let event = ended_event(cl, CL_COMPLETE); } try_check!(clSetUserEventStatus(event, CL_COMPLETE)) => "already set, to 0";
-    "user event set to running" [] { let gate = Gate(cl.user_event()); } try_check!(clSetUserEventStatus(gate.0, CL_RUNNING)) => "`execution_status` is 1";
+    "user event set twice" [Nvidia Accepts] { let event = ended_event(cl, CL_COMPLETE); } try_check!(clSetUserEventStatus(event, CL_COMPLETE)) => "already set, to 0";
+    "user event set to running" [Nvidia Accepts] { let gate = Gate(cl.user_event()); } try_check!(clSetUserEventStatus(gate.0, CL_RUNNING)) => "`execution_status` is 1";
 
     "null queue" [] {} try_check!(clFinish(null_mut())) => "argument `command_queue` is null";
     "null kernel" [Pocl3 Crashes, Pocl7 Crashes, Oclgrind Crashes] {} cl.launch(null_mut(), &[1], &[]) => "argument `kernel` is null";
@@ -313,7 +454,7 @@ table! { cl;
     "null second buffer" [] { let buffer = cl.buffer(8); } copy(cl, buffer, null_mut(), 0, 0, 8) => "argument `dst_buffer` is null";
     "buffer of another context" [Oclgrind Accepts] { let other = cl.second_context(); let buffer = other.buffer(8); }
         cl.read_range(buffer, 0, 8) => "`command_queue` and `buffer` belong to different contexts";
-    "kernel of another context" [Oclgrind Accepts] { let other = cl.second_context(); let kernel = other.kernel(EMPTY); }
+    "kernel of another context" [Oclgrind Accepts, Nvidia Accepts] { let other = cl.second_context(); let kernel = other.kernel(EMPTY); }
         cl.launch(kernel, &[1], &[]) => "`command_queue` and `kernel` belong to different contexts";
     "event of another context" [Oclgrind Accepts] { let other = cl.second_context(); let (buffer, event) = (cl.buffer(8), ended_event(&other, CL_COMPLETE)); }
         write(cl, buffer, 8, 1, &event) => "`command_queue` and `event_wait_list[0]` belong to different contexts";
@@ -322,8 +463,8 @@ table! { cl;
     "space in an include path" [Oclgrind Crashes]
         { let (program, folder) = (cl.program(EMPTY), Scratch::new()); folder.write("my kernels/a.h", ""); let path = folder.0.join("my kernels").display().to_string(); }
         cl.build(program, &format!("-I {path} -w")) => "include path `{path}` has an unquoted space";
-    "half without the extension" [Intel Accepts, Oclgrind Accepts] { let program = cl.program("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\nkernel void k(global half *a) { half h = a[0]; a[1] = h * h; }"); }
+    "half without the extension" [Intel Accepts, Oclgrind Accepts, Nvidia Accepts] { let program = cl.program("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\nkernel void k(global half *a) { half h = a[0]; a[1] = h * h; }"); }
         cl.build(program, "") => "uses `half`", "lacks cl_khr_fp16";
-    "link of what is not compiled" [Oclgrind Crashes] { let input = cl.program(EMPTY); }
+    "link of what is not compiled" [Oclgrind Crashes, Nvidia Accepts] { let input = cl.program(EMPTY); }
         try_check!(clLinkProgram(cl.context, 0, null(), null(), 1, &input, None, null_mut(), _)) => "`input_programs[0]` has not been compiled";
 }

@@ -19,12 +19,22 @@ impl Mock {
     pub fn compile(source: &str, options: &[&str]) -> Mock {
         let folder = Scratch::new();
         let path = folder.0.join("libmock.so");
-        succeed(Command::new("cc").args(["-shared", "-fPIC", "-o"]).arg(&path).arg(folder.write("mock.c", source)).args(options).arg("-ldl"));
+        succeed(
+            Command::new("cc")
+                .args(["-shared", "-fPIC", "-o"])
+                .arg(&path)
+                .arg(folder.write("mock.c", source))
+                .args(options)
+                .arg("-ldl"),
+        );
         Mock { path, _folder: folder }
     }
 
     pub fn faulty() -> Mock {
-        Mock::compile(include_str!("../mock/faulty.c"), &["-Wl,--no-as-needed", "-l:libOpenCL.so.1"])
+        Mock::compile(
+            include_str!("../mock/faulty.c"),
+            &["-Wl,--no-as-needed", "-l:libOpenCL.so.1"],
+        )
     }
 
     pub fn under(&self, child: &Child, case: &str) -> Command {
@@ -36,7 +46,9 @@ impl Mock {
 
 /// In the child: a function of the mock.
 fn control<F: Copy>(name: &str) -> F {
-    let library = Box::leak(Box::new(unsafe { libloading::Library::new(std::env::var(SELECTOR).unwrap()) }.unwrap()));
+    let library = Box::leak(Box::new(
+        unsafe { libloading::Library::new(std::env::var(SELECTOR).unwrap()) }.unwrap(),
+    ));
     *unsafe { library.get(name.as_bytes()) }.unwrap()
 }
 
@@ -62,7 +74,13 @@ pub fn fail_links() {
 
 /// The answer is `bytes`, filled up with `x` to the size that it claims.
 pub fn claim(name: u32, bytes: &'static [u8], size: usize, growth: usize) {
-    control::<extern "C" fn(u32, *const u8, usize, usize, usize)>("mock_answer")(name, bytes.as_ptr(), bytes.len(), size, growth)
+    control::<extern "C" fn(u32, *const u8, usize, usize, usize)>("mock_answer")(
+        name,
+        bytes.as_ptr(),
+        bytes.len(),
+        size,
+        growth,
+    )
 }
 
 pub fn answer(name: u32, bytes: &[u8]) {

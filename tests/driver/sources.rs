@@ -3,11 +3,14 @@ use crate::device::Cl;
 use clcheck::Source;
 use std::io::ErrorKind;
 
-const GOOD: &str = "// café\nkernel void k(global int *a) {\n    a[0] = __LINE__ + \\\n 10 * sizeof \"é\";\n}";
+const GOOD: &str =
+    "// café\nkernel void k(global int *a) {\n    a[0] = __LINE__ + \\\n 10 * sizeof \"é\";\n}";
 const BROKEN: &str = "// café\nkernel void k(global int *a) {\n\t/* é */ a[0] = qqqqqqq;\n}";
 
 fn as_people_save_it(text: &str) -> Vec<Vec<u8>> {
-    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect();
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
+    };
     let windows = text.replace('\n', "\r\n");
     vec![
         text.into(),
@@ -23,7 +26,10 @@ fn as_people_save_it(text: &str) -> Vec<Vec<u8>> {
 fn assert_located(cl: &Cl, source: &Source, name: &str) {
     let report = format!("{:#}", cl.build(cl.program_of(source), "").unwrap_err());
     let entry = format!("\n    {name}:3:17: error: use of undeclared identifier 'qqqqqqq'\n");
-    assert_contains(&report, &[&(entry + "        3 | \t/* é */ a[0] = qqqqqqq;\n          | \t               ^")]);
+    assert_contains(
+        &report,
+        &[&(entry + "        3 | \t/* é */ a[0] = qqqqqqq;\n          | \t               ^")],
+    );
 }
 
 #[test]
@@ -52,11 +58,23 @@ fn any_name_survives_the_compiler() {
 #[test]
 fn macros_line_directives_and_assertions_keep_their_places() {
     let cl = Cl::open();
-    let report = |source: Source| format!("{:#}", cl.build(cl.program_of(&source), "").unwrap_err());
-    let in_macro = Source::new("m.cl", "#define GET qqqqqqq\nkernel void k(global int *a) {\n  a[0] = GET;\n}").unwrap();
-    assert_contains(&report(in_macro), &["m.cl:3:10: error: use of undeclared", "3 |   a[0] = GET;"]);
-    let renumbered = Source::new("m.cl", "\n#line 40 \"part.cl\"\n\nconstant int a = qqqqqqq;").unwrap();
-    assert_contains(&report(renumbered), &["part.cl:41:18: error: ", "41 | constant int a = qqqqqqq;"]);
+    let report =
+        |source: Source| format!("{:#}", cl.build(cl.program_of(&source), "").unwrap_err());
+    let in_macro = Source::new(
+        "m.cl",
+        "#define GET qqqqqqq\nkernel void k(global int *a) {\n  a[0] = GET;\n}",
+    )
+    .unwrap();
+    assert_contains(
+        &report(in_macro),
+        &["m.cl:3:10: error: use of undeclared", "3 |   a[0] = GET;"],
+    );
+    let renumbered =
+        Source::new("m.cl", "\n#line 40 \"part.cl\"\n\nconstant int a = qqqqqqq;").unwrap();
+    assert_contains(
+        &report(renumbered),
+        &["part.cl:41:18: error: ", "41 | constant int a = qqqqqqq;"],
+    );
 
     assert_located(&cl, &Source::new("k.cl", BROKEN).unwrap().with_asserts(), "k.cl");
     let including = BROKEN.replace("// café", "#include \"assert.cl\"");
@@ -67,7 +85,12 @@ fn macros_line_directives_and_assertions_keep_their_places() {
 fn an_error_in_an_included_file_is_not_placed_in_the_source() {
     let (cl, folder) = (Cl::open(), Scratch::new());
     folder.write("part.h", "\nconstant int a = qqqqqqq;\n");
-    let error = cl.build(cl.program("#include \"part.h\"\n// not this line\n"), &format!("-I {}", folder.0.display())).unwrap_err();
+    let error = cl
+        .build(
+            cl.program("#include \"part.h\"\n// not this line\n"),
+            &format!("-I {}", folder.0.display()),
+        )
+        .unwrap_err();
     assert_contains(&format!("{error:#}"), &["part.h:2:18"]);
     assert!(!format!("{error:#}").contains("not this line"), "{error:#}");
 }
@@ -81,11 +104,27 @@ fn a_bad_file_is_refused_with_its_path_and_the_cause() {
         (folder.0.join("absent.cl"), ErrorKind::NotFound, "No such file"),
         (folder.0.clone(), ErrorKind::IsADirectory, "directory"),
         (folder.write("nul.cl", "a\r\nb\0"), ErrorKind::InvalidData, "line 2 holds a NUL"),
-        (folder.write("bare16.cl", "k\0e\0"), ErrorKind::InvalidData, "UTF-16 without a byte-order mark"),
-        (folder.write("odd16.cl", b"\xFF\xFEk\0e"), ErrorKind::InvalidData, "middle of a character"),
-        (folder.write("lone16.cl", b"\xFF\xFE\n\0\0\xD8k\0"), ErrorKind::InvalidData, "line 2 is not valid UTF-16"),
+        (
+            folder.write("bare16.cl", "k\0e\0"),
+            ErrorKind::InvalidData,
+            "UTF-16 without a byte-order mark",
+        ),
+        (
+            folder.write("odd16.cl", b"\xFF\xFEk\0e"),
+            ErrorKind::InvalidData,
+            "middle of a character",
+        ),
+        (
+            folder.write("lone16.cl", b"\xFF\xFE\n\0\0\xD8k\0"),
+            ErrorKind::InvalidData,
+            "line 2 is not valid UTF-16",
+        ),
         (folder.write("utf32.cl", b"\xFF\xFE\0\0k\0\0\0"), ErrorKind::InvalidData, "UTF-32"),
-        (folder.write("mixed.cl", b"\xEF\xBB\xBF\n\n\xE9"), ErrorKind::InvalidData, "line 3 is not UTF-8"),
+        (
+            folder.write("mixed.cl", b"\xEF\xBB\xBF\n\n\xE9"),
+            ErrorKind::InvalidData,
+            "line 3 is not UTF-8",
+        ),
         (huge, ErrorKind::InvalidData, "more than 64 MiB"),
         ("/dev/zero".into(), ErrorKind::InvalidData, "more than 64 MiB"),
     ];
@@ -101,6 +140,10 @@ fn a_bad_file_is_refused_with_its_path_and_the_cause() {
 #[test]
 fn a_null_context_is_an_error_at_the_callers_place() {
     let _cl = Cl::open();
-    let error = unsafe { Source::new("k.cl", "").unwrap().create_program(std::ptr::null_mut()) }.unwrap_err();
-    assert_eq!((error.code(), error.location().file()), (Some(clcheck::sys::CL_INVALID_CONTEXT), file!()));
+    let error = unsafe { Source::new("k.cl", "").unwrap().create_program(std::ptr::null_mut()) }
+        .unwrap_err();
+    assert_eq!(
+        (error.code(), error.location().file()),
+        (Some(clcheck::sys::CL_INVALID_CONTEXT), file!())
+    );
 }

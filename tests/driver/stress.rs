@@ -26,10 +26,13 @@ fn a_million_failures_each_reach_one_handler_while_it_is_swapped() {
         let (_cl, done) = (Cl::open(), AtomicBool::new(false));
         install(0);
         thread::scope(|scope| {
-            scope.spawn(|| (0..).take_while(|_| !done.load(Relaxed)).for_each(|turn| install(turn % 2)));
+            scope.spawn(|| {
+                (0..).take_while(|_| !done.load(Relaxed)).for_each(|turn| install(turn % 2))
+            });
             let workers = Vec::from_iter((0..THREADS).map(|worker| {
                 scope.spawn(move || {
-                    (worker * EACH..(worker + 1) * EACH).for_each(|id| _ = unsafe { check!(clFinish(null_mut()), "{id}") });
+                    (worker * EACH..(worker + 1) * EACH)
+                        .for_each(|id| _ = unsafe { check!(clFinish(null_mut()), "{id}") });
                     heap::live_bytes()
                 })
             }));
@@ -47,7 +50,16 @@ fn a_million_failures_each_reach_one_handler_while_it_is_swapped() {
 fn a_check_can_fail_in_an_event_callback() {
     static CALLED: AtomicBool = AtomicBool::new(false);
     unsafe extern "system" fn callback(event: cl_event, _: cl_int, _: *mut c_void) {
-        check!(clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, 1, [0_u32].as_mut_ptr().cast(), null_mut()), "in the callback");
+        check!(
+            clGetEventInfo(
+                event,
+                CL_EVENT_COMMAND_TYPE,
+                1,
+                [0_u32].as_mut_ptr().cast(),
+                null_mut()
+            ),
+            "in the callback"
+        );
         CALLED.store(true, Relaxed);
     }
     let child = Child::new(|case| unsafe {
@@ -63,7 +75,10 @@ fn a_check_can_fail_in_an_event_callback() {
         }
     });
     assert_contains(&child.returns("log"), &["clGetEventInfo failed", "in the callback"]);
-    assert_contains(&child.aborts("abort"), &["in the callback", "stack backtrace:\n   0: ", "callback\n"]);
+    assert_contains(
+        &child.aborts("abort"),
+        &["in the callback", "stack backtrace:\n   0: ", "callback\n"],
+    );
 }
 
 #[test]

@@ -40,37 +40,71 @@ const COMPARE: &str = r#"
 
 #[test]
 fn each_difference_from_cl_sys_is_explained() {
-    let tree = stdout(&succeed(Command::new(env!("CARGO")).args(["metadata", "--offline", "--format-version=1", "--filter-platform=x86_64-unknown-linux-gnu"]).current_dir(ROOT)));
-    let root = tree.split('"').find(|text| text.contains("/cl-sys-") && text.ends_with("/src/lib.rs")).unwrap();
+    let tree = stdout(&succeed(
+        Command::new(env!("CARGO"))
+            .args([
+                "metadata",
+                "--offline",
+                "--format-version=1",
+                "--filter-platform=x86_64-unknown-linux-gnu",
+            ])
+            .current_dir(ROOT),
+    ));
+    let root = tree
+        .split('"')
+        .find(|text| text.contains("/cl-sys-") && text.ends_with("/src/lib.rs"))
+        .unwrap();
     let exports = std::fs::read_to_string(root).unwrap();
-    let lists = exports.split("pub use self::").skip(1).map(|rest| rest.split_once("::").unwrap().1.split(';').next().unwrap());
+    let lists = exports
+        .split("pub use self::")
+        .skip(1)
+        .map(|rest| rest.split_once("::").unwrap().1.split(';').next().unwrap());
     let code = lists.flat_map(str::lines).map(|line| line.split("//").next().unwrap());
-    let names: BTreeSet<&str> = code.flat_map(|line| line.split([',', '{', '}', ' '])).filter(|name| !name.is_empty()).collect();
+    let names: BTreeSet<&str> = code
+        .flat_map(|line| line.split([',', '{', '}', ' ']))
+        .filter(|name| !name.is_empty())
+        .collect();
     assert!(names.len() > 600);
 
     let signatures = include_str!(concat!(env!("OUT_DIR"), "/signatures.txt"));
     let snapshot = include_str!("../../src/sys/snapshot.rs");
     let mut body = String::new();
     for name in names {
-        let arity = signatures.lines().find(|line| line.split(' ').next() == Some(name)).map(|line| line.split(' ').count() - 1);
+        let arity = signatures
+            .lines()
+            .find(|line| line.split(' ').next() == Some(name))
+            .map(|line| line.split(' ').count() - 1);
         let view = match arity {
-            Some(arity) => format!("of(|| PATH as unsafe extern \"system\" fn({}) -> _)", "_, ".repeat(arity)),
-            None if snapshot.contains(&format!("pub const {name}:")) => "format!(\"{}: {}\", PATH, of(|| PATH))".into(),
-            None if snapshot.contains(&format!("pub type {name} =")) => "format!(\"{} bytes, aligned {}\", size_of::<PATH>(), align_of::<PATH>())".into(),
+            Some(arity) => {
+                format!("of(|| PATH as unsafe extern \"system\" fn({}) -> _)", "_, ".repeat(arity))
+            }
+            None if snapshot.contains(&format!("pub const {name}:")) => {
+                "format!(\"{}: {}\", PATH, of(|| PATH))".into()
+            }
+            None if snapshot.contains(&format!("pub type {name} =")) => {
+                "format!(\"{} bytes, aligned {}\", size_of::<PATH>(), align_of::<PATH>())".into()
+            }
             None => {
                 body += &format!("println!(\"{name}: only in cl-sys\");\n");
                 continue;
             }
         };
-        let [theirs, ours] = ["cl_sys", "ours"].map(|path| view.replace("PATH", &format!("{path}::{name}")));
+        let [theirs, ours] =
+            ["cl_sys", "ours"].map(|path| view.replace("PATH", &format!("{path}::{name}")));
         body += &format!("compare(\"{name}\", {theirs}, {ours});\n");
     }
 
     let versions = r#"cl-sys = { version = "0.4", features = ["opencl_version_2_0", "opencl_version_2_1", "opencl_version_2_2"] }"#;
     let project = Project::with("clcheck", WITHOUT_BINDGEN, versions);
-    let found = stdout(&succeed(&mut project.cargo("run", &format!("{COMPARE} fn main() {{ {body} }}"))));
-    let covers = |patterns: &str, line: &str| patterns.split_whitespace().any(|pattern| line.contains(pattern));
-    let unexplained: Vec<&str> = found.lines().filter(|line| !DIFFERENCES.iter().any(|(patterns, _)| covers(patterns, line))).collect();
+    let found =
+        stdout(&succeed(&mut project.cargo("run", &format!("{COMPARE} fn main() {{ {body} }}"))));
+    let covers = |patterns: &str, line: &str| {
+        patterns.split_whitespace().any(|pattern| line.contains(pattern))
+    };
+    let unexplained: Vec<&str> = found
+        .lines()
+        .filter(|line| !DIFFERENCES.iter().any(|(patterns, _)| covers(patterns, line)))
+        .collect();
     assert!(unexplained.is_empty(), "{unexplained:#?}");
     for pattern in DIFFERENCES.iter().flat_map(|(patterns, _)| patterns.split_whitespace()) {
         assert!(found.contains(pattern), "{pattern} no longer differs");

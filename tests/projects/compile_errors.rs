@@ -42,5 +42,8 @@ fn no_macro_hides_unsafe() {
 
 #[test]
 fn a_queue_is_not_a_context() {
-    refused(&[("unsafe { check!(clReleaseContext(queue)) }", &["mismatched types", "_cl_context"])]);
+    refused(&[(
+        "unsafe { check!(clReleaseContext(queue)) }",
+        &["mismatched types", "_cl_context"],
+    )]);
 }

@@ -6,9 +6,16 @@ const EMPTY: &str = "fn main() {}";
 #[test]
 fn a_folder_without_headers_is_an_error_that_names_it() {
     let project = Project::new("");
-    let output = project.cargo("check", EMPTY).env("OPENCL_INCLUDE_DIR", &project.folder.0).output().unwrap();
+    let output = project
+        .cargo("check", EMPTY)
+        .env("OPENCL_INCLUDE_DIR", &project.folder.0)
+        .output()
+        .unwrap();
     assert!(!output.status.success());
-    assert_contains(&stderr(&output), &["OPENCL_INCLUDE_DIR", project.folder.0.to_str().unwrap(), "no CL/cl.h"]);
+    assert_contains(
+        &stderr(&output),
+        &["OPENCL_INCLUDE_DIR", project.folder.0.to_str().unwrap(), "no CL/cl.h"],
+    );
 }
 
 #[test]
@@ -31,8 +38,16 @@ fn old_local_headers_add_to_the_api_and_never_shrink_it() {
         cl_int clNoveltyACME(const cl_novelty_acme *novelty);\n";
     let project = Project::new("");
     let path = project.folder.write("old headers/CL/cl.h", header);
-    let name_of = |line: &'static str| ["pub const ", "pub type ", "pub fn ", "vector!("].iter().find_map(|keyword| line.split_once(keyword))?.1.split([':', ' ', '(', ',']).next();
-    let names: Vec<&str> = include_str!("../../src/sys/snapshot.rs").lines().filter_map(name_of).collect();
+    let name_of = |line: &'static str| {
+        ["pub const ", "pub type ", "pub fn ", "vector!("]
+            .iter()
+            .find_map(|keyword| line.split_once(keyword))?
+            .1
+            .split([':', ' ', '(', ','])
+            .next()
+    };
+    let names: Vec<&str> =
+        include_str!("../../src/sys/snapshot.rs").lines().filter_map(name_of).collect();
     assert!(names.len() > 1500);
     let main = format!(
         r#"#![allow(unused_imports)]
@@ -44,8 +59,17 @@ fn old_local_headers_add_to_the_api_and_never_shrink_it() {
         }}"#,
         names.join(", ")
     );
-    let run = || succeed(project.cargo("run", &main).env("OPENCL_INCLUDE_DIR", project.folder.0.join("old headers")));
-    assert_contains(&stdout(&run()), &["(20224, 1099511627776, -1500)", "has no function `clNoveltyACME`"]);
+    let run = || {
+        succeed(
+            project
+                .cargo("run", &main)
+                .env("OPENCL_INCLUDE_DIR", project.folder.0.join("old headers")),
+        )
+    };
+    assert_contains(
+        &stdout(&run()),
+        &["(20224, 1099511627776, -1500)", "has no function `clNoveltyACME`"],
+    );
 
     assert!(!stderr(&run()).contains("Compiling clcheck"), "build.rs ran again with no change");
     std::fs::write(path, header.replace("0x4F00", "1")).unwrap();
@@ -56,6 +80,11 @@ fn old_local_headers_add_to_the_api_and_never_shrink_it() {
 fn provisional_extensions_come_on_request() {
     let project = Project::new("");
     let main = "use clcheck::sys::*; fn main() { let _ = (clCreateCommandBufferKHR, CL_COMMAND_BUFFER_FLAGS_KHR); }";
-    succeed(project.cargo("check", main).env("BINDGEN_EXTRA_CLANG_ARGS", "-DCL_ENABLE_BETA_EXTENSIONS"));
-    assert_contains(&stderr(&project.cargo("check", main).output().unwrap()), &["cannot find value `clCreateCommandBufferKHR`"]);
+    succeed(
+        project.cargo("check", main).env("BINDGEN_EXTRA_CLANG_ARGS", "-DCL_ENABLE_BETA_EXTENSIONS"),
+    );
+    assert_contains(
+        &stderr(&project.cargo("check", main).output().unwrap()),
+        &["cannot find value `clCreateCommandBufferKHR`"],
+    );
 }

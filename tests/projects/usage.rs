@@ -21,7 +21,10 @@ fn the_macros_work_renamed_singly_and_without_a_prelude() {
         fn main() { ::std::println!("{}", b::f(-5) && g::f()); }
     "#;
     for options in [WITHOUT_BINDGEN, "default-features = false, features = [\"trace\"]"] {
-        assert_eq!(stdout(&succeed(&mut Project::with("cl", options, "").cargo("run", main))), "true\n");
+        assert_eq!(
+            stdout(&succeed(&mut Project::with("cl", options, "").cargo("run", main))),
+            "true\n"
+        );
     }
 }
 
@@ -37,8 +40,22 @@ fn a_release_build_that_aborts_on_panic_still_checks_and_reports() {
         }
         fn main() { solver_step(); println!("survived"); }
     "#;
-    let project = Project::with("clcheck", WITHOUT_BINDGEN, "[profile.release]\npanic = \"abort\"\n");
-    let output = project.cargo("run", main).arg("--release").env("RUST_BACKTRACE", "0").output().unwrap();
-    assert_eq!((output.status.signal(), &*stdout(&output)), (Some(libc::SIGABRT), ""), "{}", stderr(&output));
-    assert_contains(&stderr(&output), &["ignored in a destructor", "cause: argument `command_queue` is null", "   0: user::solver_step\n"]);
+    let project =
+        Project::with("clcheck", WITHOUT_BINDGEN, "[profile.release]\npanic = \"abort\"\n");
+    let output =
+        project.cargo("run", main).arg("--release").env("RUST_BACKTRACE", "0").output().unwrap();
+    assert_eq!(
+        (output.status.signal(), &*stdout(&output)),
+        (Some(libc::SIGABRT), ""),
+        "{}",
+        stderr(&output)
+    );
+    assert_contains(
+        &stderr(&output),
+        &[
+            "ignored in a destructor",
+            "cause: argument `command_queue` is null",
+            "   0: user::solver_step\n",
+        ],
+    );
 }

@@ -9,12 +9,17 @@ use crate::text::counted;
 
 pub(super) const RULES: &[Rule] = &[
     Rule("clSetKernelArg* clGetKernelArgInfo", &[CL_INVALID_ARG_INDEX], index_past_count),
-    Rule("clSetKernelArg", &[CL_INVALID_ARG_VALUE, CL_INVALID_ARG_SIZE, CL_INVALID_MEM_OBJECT], value_or_size),
+    Rule(
+        "clSetKernelArg",
+        &[CL_INVALID_ARG_VALUE, CL_INVALID_ARG_SIZE, CL_INVALID_MEM_OBJECT],
+        value_or_size,
+    ),
     Rule("clEnqueueNDRangeKernel clEnqueueTask", &[CL_INVALID_KERNEL_ARGS], unset),
     Rule("clGetKernelArgInfo", &[CL_KERNEL_ARG_INFO_NOT_AVAILABLE], no_argument_info),
 ];
 
-const FOR_NAMES: &str = "build with `-cl-kernel-arg-info` to see the arguments' names and types here";
+const FOR_NAMES: &str =
+    "build with `-cl-kernel-arg-info` to see the arguments' names and types here";
 
 /// A parameter, as far as the driver describes it.
 struct Declaration {
@@ -75,17 +80,35 @@ impl Declaration {
 /// All the parameters with their indices, or `None` if the driver does not describe them.
 fn signature(kernel: Live<cl_kernel>, count: cl_uint) -> Option<String> {
     Declaration::of(kernel, 0)?;
-    let describe = |index| format!("{index} {}", Declaration::of(kernel, index).map_or("unknown".into(), |known| known.text()));
+    let describe = |index| {
+        format!(
+            "{index} {}",
+            Declaration::of(kernel, index).map_or("unknown".into(), |known| known.text())
+        )
+    };
     Some(listed((0..count).map(describe)))
 }
 
 fn index_past_count(call: &Evidence<'_>) -> Option<Explanation> {
-    let (kernel, index) = (call.kernel()?, call.number("arg_index").or_else(|| call.number("arg_indx"))?);
-    let count: cl_uint = kernel.value(CL_KERNEL_NUM_ARGS).ok().filter(|&count| index >= u64::from(count))?;
-    let cause = format!("{} has {}, so there is no index {index}", kernel.title(), counted(count as usize, "argument"));
+    let (kernel, index) =
+        (call.kernel()?, call.number("arg_index").or_else(|| call.number("arg_indx"))?);
+    let count: cl_uint =
+        kernel.value(CL_KERNEL_NUM_ARGS).ok().filter(|&count| index >= u64::from(count))?;
+    let cause = format!(
+        "{} has {}, so there is no index {index}",
+        kernel.title(),
+        counted(count as usize, "argument")
+    );
     match count {
         0 => found(cause, "set none"),
-        _ => found(cause, format!("indices start at 0: {}", signature(kernel, count).unwrap_or(format!("the last is {}; {FOR_NAMES}", count - 1)))),
+        _ => found(
+            cause,
+            format!(
+                "indices start at 0: {}",
+                signature(kernel, count)
+                    .unwrap_or(format!("the last is {}; {FOR_NAMES}", count - 1))
+            ),
+        ),
     }
 }
 
@@ -110,19 +133,27 @@ fn value_or_size(call: &Evidence<'_>) -> Option<Explanation> {
     let subject = format!("{}: argument {index}, {},", kernel.title(), declared.text());
     let local_help = "pass the number of bytes to set aside, and a null value";
     match (declared.space, declared.host_type()) {
-        (CL_KERNEL_ARG_ADDRESS_LOCAL, _) if !is_null => found(format!("{subject} is local memory, but the value is not null"), local_help),
-        (CL_KERNEL_ARG_ADDRESS_LOCAL, _) if size == 0 => found(format!("{subject} is local memory, but the size is 0"), local_help),
-        (CL_KERNEL_ARG_ADDRESS_LOCAL, _) => None,
-        (CL_KERNEL_ARG_ADDRESS_PRIVATE, _) if is_null => {
-            found(format!("{subject} is not `__local`, but the value is null"), "pass a pointer to the value")
+        (CL_KERNEL_ARG_ADDRESS_LOCAL, _) if !is_null => {
+            found(format!("{subject} is local memory, but the value is not null"), local_help)
         }
+        (CL_KERNEL_ARG_ADDRESS_LOCAL, _) if size == 0 => {
+            found(format!("{subject} is local memory, but the size is 0"), local_help)
+        }
+        (CL_KERNEL_ARG_ADDRESS_LOCAL, _) => None,
+        (CL_KERNEL_ARG_ADDRESS_PRIVATE, _) if is_null => found(
+            format!("{subject} is not `__local`, but the value is null"),
+            "pass a pointer to the value",
+        ),
         (_, Some((ty, expected))) if expected != size => found(
             format!("{subject} takes {}, but the size is {size}", counted(expected, "byte")),
             format!("pass size_of::<{ty}>() and a pointer to a {ty}"),
         ),
         (_, None) if call.code == CL_INVALID_ARG_SIZE => found(
             format!("{subject} does not take a size of {bytes}"),
-            format!("pass a host type with the size of `{}`; a struct needs #[repr(C)]", declared.ty),
+            format!(
+                "pass a host type with the size of `{}`; a struct needs #[repr(C)]",
+                declared.ty
+            ),
         ),
         _ => None,
     }
@@ -136,11 +167,15 @@ fn unset(call: &Evidence<'_>) -> Option<Explanation> {
         1 => "its one argument is not set".into(),
         _ => format!("at least one of its {count} arguments is not set"),
     };
-    let (cause, help) = (format!("{}: {which}", kernel.title()), format!("call clSetKernelArg for each index below {count}"));
+    let (cause, help) = (
+        format!("{}: {which}", kernel.title()),
+        format!("call clSetKernelArg for each index below {count}"),
+    );
     match signature(kernel, count) {
-        Some(signature) if signature.contains(ASSERT_PARAMETER) => {
-            found(format!("{cause}: {signature}"), help + "; `AssertBuffer::bind` sets the one for assertions")
-        }
+        Some(signature) if signature.contains(ASSERT_PARAMETER) => found(
+            format!("{cause}: {signature}"),
+            help + "; `AssertBuffer::bind` sets the one for assertions",
+        ),
         Some(signature) => found(format!("{cause}: {signature}"), help),
         None => found(cause, format!("{help}; {FOR_NAMES}")),
     }
@@ -148,7 +183,11 @@ fn unset(call: &Evidence<'_>) -> Option<Explanation> {
 
 fn no_argument_info(call: &Evidence<'_>) -> Option<Explanation> {
     let (kernel, program) = (call.kernel()?, call.program()?);
-    let options = program.build_on(*program.devices().ok()?.first()?).text(CL_PROGRAM_BUILD_OPTIONS).ok()?;
+    let options =
+        program.build_on(*program.devices().ok()?.first()?).text(CL_PROGRAM_BUILD_OPTIONS).ok()?;
     (!options.contains("-cl-kernel-arg-info")).then_some(())?;
-    found(format!("the program of {} was built without `-cl-kernel-arg-info`", kernel.title()), "add that option, and build from source")
+    found(
+        format!("the program of {} was built without `-cl-kernel-arg-info`", kernel.title()),
+        "add that option, and build from source",
+    )
 }

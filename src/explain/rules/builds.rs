@@ -5,11 +5,16 @@ use crate::sys::*;
 use std::path::Path;
 
 const BUILDS: &str = "clBuildProgram clCompileProgram clLinkProgram";
-const BAD_OPTIONS: [cl_int; 3] = [CL_INVALID_BUILD_OPTIONS, CL_INVALID_COMPILER_OPTIONS, CL_INVALID_LINKER_OPTIONS];
+const BAD_OPTIONS: [cl_int; 3] =
+    [CL_INVALID_BUILD_OPTIONS, CL_INVALID_COMPILER_OPTIONS, CL_INVALID_LINKER_OPTIONS];
 /// Some drivers report a bad option as a failed build.
 const ANY_FAILURE: &[cl_int] = &[
-    CL_INVALID_BUILD_OPTIONS, CL_INVALID_COMPILER_OPTIONS, CL_INVALID_LINKER_OPTIONS,
-    CL_BUILD_PROGRAM_FAILURE, CL_COMPILE_PROGRAM_FAILURE, CL_LINK_PROGRAM_FAILURE,
+    CL_INVALID_BUILD_OPTIONS,
+    CL_INVALID_COMPILER_OPTIONS,
+    CL_INVALID_LINKER_OPTIONS,
+    CL_BUILD_PROGRAM_FAILURE,
+    CL_COMPILE_PROGRAM_FAILURE,
+    CL_LINK_PROGRAM_FAILURE,
 ];
 
 pub(super) const RULES: &[Rule] = &[
@@ -51,13 +56,19 @@ fn switches(call: &Evidence<'_>) -> Option<Vec<String>> {
 /// A log's complaint about the command line, as opposed to the source, that names `word`.
 fn log_refuses(call: &Evidence<'_>, word: &str) -> bool {
     const COMPLAINTS: [&str; 7] = [
-        "invalid build option", "unknown argument", "unknown option", "unrecognized build option",
-        "don't understand command line", "invalid value", "error reading",
+        "invalid build option",
+        "unknown argument",
+        "unknown option",
+        "unrecognized build option",
+        "don't understand command line",
+        "invalid value",
+        "error reading",
     ];
     let lines = call.logs.iter().flat_map(|log| log.text().lines().take(20));
     lines.filter(|line| line.len() < 4096).any(|line| {
         let mut words = line.split(|c: char| c.is_whitespace() || "'\"".contains(c));
-        words.any(|named| named == word) && COMPLAINTS.iter().any(|complaint| line.to_lowercase().contains(complaint))
+        words.any(|named| named == word)
+            && COMPLAINTS.iter().any(|complaint| line.to_lowercase().contains(complaint))
     })
 }
 
@@ -79,10 +90,14 @@ fn space_in_include_path(call: &Evidence<'_>) -> Option<Explanation> {
 }
 
 fn option_named_by_log(call: &Evidence<'_>) -> Option<Explanation> {
-    let refused: Vec<String> = switches(call)?.into_iter().filter(|word| log_refuses(call, word)).collect();
+    let refused: Vec<String> =
+        switches(call)?.into_iter().filter(|word| log_refuses(call, word)).collect();
     // Intel's driver repeats all the options in its complaint.
     let [option] = &refused[..] else { return only_nonstandard(refused) };
-    found(format!("the driver refuses the option `{option}`"), "correct it, or leave it out on this driver")
+    found(
+        format!("the driver refuses the option `{option}`"),
+        "correct it, or leave it out on this driver",
+    )
 }
 
 fn only_unknown_option(call: &Evidence<'_>) -> Option<Explanation> {
@@ -101,7 +116,9 @@ fn only_nonstandard(mut options: Vec<String>) -> Option<Explanation> {
 fn missing_precision(call: &Evidence<'_>) -> Option<Explanation> {
     let devices = call.program()?.devices().ok()?;
     let failed = devices.iter().zip(call.logs).filter(|(_, log)| log.status() == CL_BUILD_ERROR);
-    let mut cases = failed.flat_map(|(device, log)| [("double", "cl_khr_fp64"), ("half", "cl_khr_fp16")].map(|case| (device, log, case)));
+    let mut cases = failed.flat_map(|(device, log)| {
+        [("double", "cl_khr_fp64"), ("half", "cl_khr_fp16")].map(|case| (device, log, case))
+    });
     cases.find_map(|(device, log, (ty, extension))| {
         let complaints = [format!("'{ty}' requires"), format!("requires {extension}"), format!("type '{ty}' is not allowed"), format!("{ty}' is not allowed")];
         let mut errors = log.text().lines().filter(|line| line.contains("error"));
@@ -116,13 +133,20 @@ fn missing_precision(call: &Evidence<'_>) -> Option<Explanation> {
 
 fn input_not_compiled(call: &Evidence<'_>) -> Option<Explanation> {
     // SAFETY: clLinkProgram reads that many programs from the list.
-    let inputs = unsafe { call.elements::<cl_program>("input_programs", call.number("num_input_programs")?) }?;
+    let inputs = unsafe {
+        call.elements::<cl_program>("input_programs", call.number("num_input_programs")?)
+    }?;
     inputs.enumerate().find_map(|(index, input)| {
         // SAFETY: it was passed as a program.
         let input = unsafe { call.accepted(input) }?;
         let devices = input.devices().ok().filter(|devices| !devices.is_empty())?;
-        let is_bare = |device: &_| input.build_on(*device).value(CL_PROGRAM_BINARY_TYPE) == Ok(CL_PROGRAM_BINARY_TYPE_NONE);
+        let is_bare = |device: &_| {
+            input.build_on(*device).value(CL_PROGRAM_BINARY_TYPE) == Ok(CL_PROGRAM_BINARY_TYPE_NONE)
+        };
         devices.iter().all(is_bare).then_some(())?;
-        found(format!("`input_programs[{index}]` has not been compiled"), "call clCompileProgram on it first, and check that call")
+        found(
+            format!("`input_programs[{index}]` has not been compiled"),
+            "call clCompileProgram on it first, and check that call",
+        )
     })
 }

@@ -10,15 +10,31 @@ use std::path::PathBuf;
 pub(super) const RULES: &[Rule] = &[
     Rule("clGetPlatformIDs", &[CL_PLATFORM_NOT_FOUND_KHR], no_driver),
     Rule("clGetDeviceIDs clCreateContextFromType", &[CL_DEVICE_NOT_FOUND], no_such_device),
-    Rule("clGetDeviceIDs clCreateContextFromType", &[CL_INVALID_DEVICE_TYPE], not_a_device_type),
-    Rule("clCreateCommandQueue", &[CL_INVALID_QUEUE_PROPERTIES, CL_INVALID_VALUE], queue_properties),
+    Rule(
+        "clGetDeviceIDs clCreateContextFromType",
+        &[CL_INVALID_DEVICE_TYPE, CL_DEVICE_NOT_FOUND],
+        not_a_device_type,
+    ),
+    Rule(
+        "clCreateCommandQueue",
+        &[CL_INVALID_QUEUE_PROPERTIES, CL_INVALID_VALUE],
+        queue_properties,
+    ),
 ];
 
-const DEVICE_TYPES: &[(u64, &str)] =
-    named![CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_ACCELERATOR, CL_DEVICE_TYPE_CUSTOM];
+const DEVICE_TYPES: &[(u64, &str)] = named![
+    CL_DEVICE_TYPE_CPU,
+    CL_DEVICE_TYPE_GPU,
+    CL_DEVICE_TYPE_ACCELERATOR,
+    CL_DEVICE_TYPE_CUSTOM
+];
 
 fn no_driver(_: &Evidence<'_>) -> Option<Explanation> {
-    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(|value| (name, PathBuf::from(value)));
+    let variable = |name| {
+        std::env::var_os(name)
+            .filter(|value| !value.is_empty())
+            .map(|value| (name, PathBuf::from(value)))
+    };
     let mut places = match variable("OCL_ICD_VENDORS").or_else(|| variable("OPENCL_VENDOR_PATH")) {
         Some((name, path)) => format!("{name} sends it to {}", describe(path)),
         None if cfg!(windows) => r"loaders look in the display drivers' registry keys and in HKLM\SOFTWARE\Khronos\OpenCL\Vendors".into(),
@@ -33,7 +49,8 @@ fn no_driver(_: &Evidence<'_>) -> Option<Explanation> {
 fn describe(vendors: PathBuf) -> String {
     let contents = match std::fs::read_dir(&vendors) {
         Ok(entries) => {
-            let names = entries.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
+            let names =
+                entries.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
             let mut files: Vec<String> = names.filter(|name| name.ends_with(".icd")).collect();
             files.sort();
             match files.is_empty() {
@@ -54,16 +71,26 @@ fn no_such_device(call: &Evidence<'_>) -> Option<Explanation> {
     let title = title.map_or("the platform".into(), |name| format!("platform `{name}`"));
     let devices = devices_of(platform).ok()?;
     if devices.is_empty() {
-        return found(format!("{title} has no device at all"), "try the other platforms that clGetPlatformIDs lists");
+        return found(
+            format!("{title} has no device at all"),
+            "try the other platforms that clGetPlatformIDs lists",
+        );
     }
-    let types: Vec<u64> = devices.iter().map(|device| device.value(CL_DEVICE_TYPE).ok()).collect::<Option<_>>()?;
+    let types: Vec<u64> =
+        devices.iter().map(|device| device.value(CL_DEVICE_TYPE).ok()).collect::<Option<_>>()?;
     let wanted_names = flag_names(wanted, DEVICE_TYPES);
     if wanted_names.is_empty() || types.iter().any(|ty| ty & wanted != 0) {
         return None;
     }
-    let described = devices.iter().zip(&types).map(|(device, &ty)| format!("`{}` ({})", device.name(), flag_names(ty, DEVICE_TYPES).join(" | ")));
+    let described = devices.iter().zip(&types).map(|(device, &ty)| {
+        format!("`{}` ({})", device.name(), flag_names(ty, DEVICE_TYPES).join(" | "))
+    });
     found(
-        format!("{title} has no device of type {}; it has {}", wanted_names.join(" | "), listed(described)),
+        format!(
+            "{title} has no device of type {}; it has {}",
+            wanted_names.join(" | "),
+            listed(described)
+        ),
         "ask for CL_DEVICE_TYPE_ALL, or try the other platforms that clGetPlatformIDs lists",
     )
 }
@@ -82,18 +109,26 @@ fn platform_in_properties(call: &Evidence<'_>) -> Option<Live<cl_platform_id>> {
 
 fn not_a_device_type(call: &Evidence<'_>) -> Option<Explanation> {
     let ty = call.number("device_type")?;
-    (ty != CL_DEVICE_TYPE_ALL && (ty == 0 || ty >= CL_DEVICE_TYPE_CUSTOM << 1)).then_some(())?;
-    found(format!("`device_type` is {ty:#x}, which is no device type"), "pass a CL_DEVICE_TYPE_ constant, such as CL_DEVICE_TYPE_ALL")
+    (ty % (CL_DEVICE_TYPE_CUSTOM << 1) == 0).then_some(())?;
+    found(
+        format!("`device_type` is {ty:#x}, which is no device type"),
+        "pass a CL_DEVICE_TYPE_ constant, such as CL_DEVICE_TYPE_ALL",
+    )
 }
 
 fn queue_properties(call: &Evidence<'_>) -> Option<Explanation> {
-    const PROPERTIES: &[(u64, &str)] = named![CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_QUEUE_PROFILING_ENABLE];
+    const PROPERTIES: &[(u64, &str)] =
+        named![CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_QUEUE_PROFILING_ENABLE];
     let device = call.handle::<_cl_device_id>("device")?;
-    let missing = call.number("properties")? & !device.value::<u64>(CL_DEVICE_QUEUE_PROPERTIES).ok()?;
+    let missing =
+        call.number("properties")? & !device.value::<u64>(CL_DEVICE_QUEUE_PROPERTIES).ok()?;
     let names = match flag_names(missing, PROPERTIES) {
         _ if missing == 0 => return None,
         names if names.is_empty() => format!("{missing:#x}"),
         names => names.join(" | "),
     };
-    found(format!("device `{}` does not offer the queue property {names}", device.name()), "leave it out; CL_DEVICE_QUEUE_PROPERTIES lists those that it offers")
+    found(
+        format!("device `{}` does not offer the queue property {names}", device.name()),
+        "leave it out; CL_DEVICE_QUEUE_PROPERTIES lists those that it offers",
+    )
 }

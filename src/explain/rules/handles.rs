@@ -5,15 +5,27 @@ use crate::sys::*;
 
 pub(super) const RULES: &[Rule] = &[
     Rule("*", &[], null_handle),
-    Rule("*", &[CL_INVALID_VALUE, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, CL_INVALID_IMAGE_DESCRIPTOR], null_pointer),
+    Rule(
+        "*",
+        &[CL_INVALID_VALUE, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, CL_INVALID_IMAGE_DESCRIPTOR],
+        null_pointer,
+    ),
     Rule("clEnqueue* clWaitForEvents", &[CL_INVALID_CONTEXT], different_contexts),
     Rule("clCreateCommandQueue*", &[CL_INVALID_DEVICE], device_outside_context),
-    Rule("clBuildProgram clCompileProgram clGetProgramBuildInfo", &[CL_INVALID_DEVICE], device_outside_program),
+    Rule(
+        "clBuildProgram clCompileProgram clGetProgramBuildInfo",
+        &[CL_INVALID_DEVICE],
+        device_outside_program,
+    ),
 ];
 
 /// Functions, the code for the mistake, and the pointers that they cannot do without.
 const REQUIRED: &[(&str, cl_int, &str)] = &[
-    ("clEnqueueRead* clEnqueueWrite*", CL_INVALID_VALUE, "ptr origin buffer_origin host_origin region"),
+    (
+        "clEnqueueRead* clEnqueueWrite*",
+        CL_INVALID_VALUE,
+        "ptr origin buffer_origin host_origin region",
+    ),
     ("clEnqueueCopy*", CL_INVALID_VALUE, "src_origin dst_origin region"),
     ("clEnqueueFill* clEnqueueMapImage", CL_INVALID_VALUE, "pattern fill_color origin region"),
     ("clEnqueueUnmapMemObject", CL_INVALID_VALUE, "mapped_ptr"),
@@ -26,7 +38,8 @@ const REQUIRED: &[(&str, cl_int, &str)] = &[
 ];
 
 fn null_handle(call: &Evidence<'_>) -> Option<Explanation> {
-    let null = call.parameters().find(|parameter| parameter.value == 0 && call.rejects(parameter.ty))?;
+    let null =
+        call.parameters().find(|parameter| parameter.value == 0 && call.rejects(parameter.ty))?;
     found(
         format!("argument `{}` is null", null.name),
         format!("pass a live {}; a call that fails to create one returns null", null.ty),
@@ -53,7 +66,8 @@ fn different_contexts(call: &Evidence<'_>) -> Option<Explanation> {
         };
         Some((format!("`{name}`"), context.ok()?))
     });
-    let of_events = super::events::waited_for(call).filter_map(|(name, event)| Some((name, event.value(CL_EVENT_CONTEXT).ok()?)));
+    let of_events = super::events::waited_for(call)
+        .filter_map(|(name, event)| Some((name, event.value(CL_EVENT_CONTEXT).ok()?)));
     let mut objects = of_parameters.chain(of_events);
     let (first, context): (String, cl_context) = objects.next()?;
     let (other, _) = objects.find(|(_, other)| *other != context)?;
@@ -69,7 +83,10 @@ fn device_outside_context(call: &Evidence<'_>) -> Option<Explanation> {
         return None;
     }
     let names = super::words::listed(members.iter().map(|member| format!("`{}`", member.name())));
-    found(format!("`device` is not one of the context's devices, which are {names}"), "pass a device that the context was created with")
+    found(
+        format!("`device` is not one of the context's devices, which are {names}"),
+        "pass a device that the context was created with",
+    )
 }
 
 fn device_outside_program(call: &Evidence<'_>) -> Option<Explanation> {
@@ -83,5 +100,8 @@ fn device_outside_program(call: &Evidence<'_>) -> Option<Explanation> {
             format!("device_list[{}]", devices.position(is_stranger)?)
         }
     };
-    found(format!("`{name}` is not one of the program's devices"), "pass a device of the program's context")
+    found(
+        format!("`{name}` is not one of the program's devices"),
+        "pass a device of the program's context",
+    )
 }

@@ -19,9 +19,17 @@ fn lazy_allocation(call: &Evidence<'_>) -> Option<Explanation> {
     let device = call.device()?;
     let memory: u64 = device.value(CL_DEVICE_GLOBAL_MEM_SIZE).ok()?;
     call.parameters().find_map(|parameter| {
-        let size = call.memory(parameter.name)?.value::<usize>(CL_MEM_SIZE).ok().filter(|&size| size as u64 > memory)?;
+        let size = call
+            .memory(parameter.name)?
+            .value::<usize>(CL_MEM_SIZE)
+            .ok()
+            .filter(|&size| size as u64 > memory)?;
         found(
-            format!("`{}` has {size} bytes, but device `{}` has {memory} bytes of memory in all", parameter.name, device.name()),
+            format!(
+                "`{}` has {size} bytes, but device `{}` has {memory} bytes of memory in all",
+                parameter.name,
+                device.name()
+            ),
             "make it smaller; this driver allocates at the first use, so creating it succeeded",
         )
     })

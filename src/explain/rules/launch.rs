@@ -12,15 +12,22 @@ const BAD_LOCAL_SIZE: &[cl_int] = &[CL_INVALID_WORK_GROUP_SIZE, CL_INVALID_WORK_
 pub(super) const RULES: &[Rule] = &[
     Rule(LAUNCH, &[CL_INVALID_WORK_DIMENSION], bad_dimensions),
     Rule(LAUNCH, &[CL_INVALID_GLOBAL_WORK_SIZE, CL_INVALID_VALUE], no_global_size),
-    Rule(LAUNCH, &[CL_INVALID_GLOBAL_WORK_SIZE, CL_INVALID_GLOBAL_OFFSET], past_address_range),
+    Rule(
+        LAUNCH,
+        &[CL_INVALID_GLOBAL_WORK_SIZE, CL_INVALID_GLOBAL_OFFSET, CL_OUT_OF_RESOURCES],
+        past_address_range,
+    ),
     Rule(LAUNCH, &[CL_INVALID_WORK_GROUP_SIZE], required_size),
     Rule(LAUNCH, BAD_LOCAL_SIZE, over_dimension_limit),
+    // NVIDIA's code for the same mistake, so this comes before the rule for unset arguments.
+    Rule(LAUNCH, &[CL_INVALID_KERNEL_ARGS], over_dimension_limit),
     Rule(LAUNCH, BAD_LOCAL_SIZE, over_device_limit),
     Rule(LAUNCH, BAD_LOCAL_SIZE, zero_local_size),
     Rule(LAUNCH, &[CL_INVALID_WORK_GROUP_SIZE], not_a_multiple),
     // After the others: NVIDIA's driver accepts sizes above the limit that it gives for a kernel.
     Rule(LAUNCH, &[CL_INVALID_WORK_GROUP_SIZE], over_kernel_limit),
     Rule("clEnqueueNDRangeKernel clEnqueueTask", &[CL_OUT_OF_RESOURCES], too_much_local_memory),
+    Rule(LAUNCH, &[CL_OUT_OF_RESOURCES], out_of_registers),
 ];
 
 /// One of the launch's arrays. It is not read unless `work_dim` is valid.
@@ -40,23 +47,39 @@ fn about(call: &Evidence<'_>, cause: String, help: impl Into<String>) -> Option<
 
 fn bad_dimensions(call: &Evidence<'_>) -> Option<Explanation> {
     let most: cl_uint = call.device()?.value(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS).ok()?;
-    let dimensions = call.number("work_dim").filter(|&dimensions| dimensions == 0 || dimensions > most.into())?;
-    about(call, format!("`work_dim` is {dimensions}, but the device takes 1 to {most}"), "pass the length of the size arrays, not a number of work-items")
+    let dimensions = call
+        .number("work_dim")
+        .filter(|&dimensions| dimensions == 0 || dimensions > most.into())?;
+    about(
+        call,
+        format!("`work_dim` is {dimensions}, but the device takes 1 to {most}"),
+        "pass the length of the size arrays, not a number of work-items",
+    )
 }
 
 fn no_global_size(call: &Evidence<'_>) -> Option<Explanation> {
     if call.is_null("global_work_size") {
-        return about(call, "`global_work_size` is null".into(), "pass one size for each dimension");
+        return about(
+            call,
+            "`global_work_size` is null".into(),
+            "pass one size for each dimension",
+        );
     }
     let axis = sizes(call, "global_work_size")?.iter().position(|&size| size == 0)?;
-    about(call, format!("global size is 0 in dimension {axis}"), "skip the launch when there is no work")
+    about(
+        call,
+        format!("global size is 0 in dimension {axis}"),
+        "skip the launch when there is no work",
+    )
 }
 
 fn past_address_range(call: &Evidence<'_>) -> Option<Explanation> {
-    let bits: cl_uint = call.device()?.value(CL_DEVICE_ADDRESS_BITS).ok().filter(|bits| matches!(bits, 32 | 64))?;
+    let bits: cl_uint =
+        call.device()?.value(CL_DEVICE_ADDRESS_BITS).ok().filter(|bits| matches!(bits, 32 | 64))?;
     let offsets = sizes(call, "global_work_offset").unwrap_or(vec![0; 3]);
     let mut axes = sizes(call, "global_work_size")?.into_iter().zip(offsets).enumerate();
-    let (axis, (size, offset)) = axes.find(|&(_, (size, offset))| (size as u128 + offset as u128) >> bits != 0)?;
+    let (axis, (size, offset)) =
+        axes.find(|&(_, (size, offset))| (size as u128 + offset as u128) >> bits != 0)?;
     about(
         call,
         format!("offset {offset} plus global size {size} in dimension {axis} does not fit the device's {bits}-bit size_t"),
@@ -65,7 +88,8 @@ fn past_address_range(call: &Evidence<'_>) -> Option<Explanation> {
 }
 
 fn required_size(call: &Evidence<'_>) -> Option<Explanation> {
-    let required: [usize; 3] = call.kernel()?.on(call.device()?).value(CL_KERNEL_COMPILE_WORK_GROUP_SIZE).ok()?;
+    let required: [usize; 3] =
+        call.kernel()?.on(call.device()?).value(CL_KERNEL_COMPILE_WORK_GROUP_SIZE).ok()?;
     if required.contains(&0) {
         return None;
     }
@@ -75,7 +99,11 @@ fn required_size(call: &Evidence<'_>) -> Option<Explanation> {
         None => call.is_null("local_work_size").then(|| "null".to_owned())?,
     };
     let required = shape(&required);
-    about(call, format!("its reqd_work_group_size is {required}, but the local size is {given}"), format!("launch it with local size {required}"))
+    about(
+        call,
+        format!("its reqd_work_group_size is {required}, but the local size is {given}"),
+        format!("launch it with local size {required}"),
+    )
 }
 
 fn over_dimension_limit(call: &Evidence<'_>) -> Option<Explanation> {
@@ -94,7 +122,17 @@ fn over_device_limit(call: &Evidence<'_>) -> Option<Explanation> {
 }
 
 fn over_kernel_limit(call: &Evidence<'_>) -> Option<Explanation> {
-    over_limit(call, "this kernel's", call.kernel()?.on(call.device()?).value(CL_KERNEL_WORK_GROUP_SIZE).ok()?)
+    over_limit(
+        call,
+        "this kernel's",
+        call.kernel()?.on(call.device()?).value(CL_KERNEL_WORK_GROUP_SIZE).ok()?,
+    )
+}
+
+/// NVIDIA's code for a group over the kernel's limit is also its code for an earlier fault.
+fn out_of_registers(call: &Evidence<'_>) -> Option<Explanation> {
+    let Explanation { cause, help } = over_kernel_limit(call)?;
+    found(cause, help + "; if this shape has run before, an earlier command faulted")
 }
 
 fn over_limit(call: &Evidence<'_>, whose: &str, limit: usize) -> Option<Explanation> {
@@ -108,12 +146,20 @@ fn over_limit(call: &Evidence<'_>, whose: &str, limit: usize) -> Option<Explanat
 
 fn zero_local_size(call: &Evidence<'_>) -> Option<Explanation> {
     let axis = sizes(call, "local_work_size")?.iter().position(|&size| size == 0)?;
-    about(call, format!("local size is 0 in dimension {axis}"), "use 1 for a dimension that is not split, or pass a null local size")
+    about(
+        call,
+        format!("local size is 0 in dimension {axis}"),
+        "use 1 for a dimension that is not split, or pass a null local size",
+    )
 }
 
 fn not_a_multiple(call: &Evidence<'_>) -> Option<Explanation> {
-    let mut axes = sizes(call, "global_work_size")?.into_iter().zip(sizes(call, "local_work_size")?).enumerate();
-    let (axis, (global, local)) = axes.find(|&(_, (global, local))| local != 0 && global % local != 0)?;
+    let mut axes = sizes(call, "global_work_size")?
+        .into_iter()
+        .zip(sizes(call, "local_work_size")?)
+        .enumerate();
+    let (axis, (global, local)) =
+        axes.find(|&(_, (global, local))| local != 0 && global % local != 0)?;
     if allows_uneven_groups(call.program()?, call.device()?)? {
         return None;
     }
@@ -121,7 +167,9 @@ fn not_a_multiple(call: &Evidence<'_>) -> Option<Explanation> {
     about(
         call,
         format!("global size {global} is not a multiple of local size {local} in dimension {axis}"),
-        format!("round the global size up to {rounded} and guard the kernel, or pass a null local size"),
+        format!(
+            "round the global size up to {rounded} and guard the kernel, or pass a null local size"
+        ),
     )
 }
 
@@ -141,7 +189,12 @@ fn allows_uneven_groups(program: Live<cl_program>, device: Live<cl_device_id>) -
 fn too_much_local_memory(call: &Evidence<'_>) -> Option<Explanation> {
     let device = call.device()?;
     let limit: u64 = device.value(CL_DEVICE_LOCAL_MEM_SIZE).ok()?;
-    let needed: u64 = call.kernel()?.on(device).value(CL_KERNEL_LOCAL_MEM_SIZE).ok().filter(|&needed| needed > limit)?;
+    let needed: u64 = call
+        .kernel()?
+        .on(device)
+        .value(CL_KERNEL_LOCAL_MEM_SIZE)
+        .ok()
+        .filter(|&needed| needed > limit)?;
     about(
         call,
         format!("it needs {needed} bytes of local memory, but the device has {limit}"),

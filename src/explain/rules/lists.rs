@@ -6,8 +6,16 @@ use crate::sys::*;
 pub(super) const RULES: &[Rule] = &[
     Rule("*", &[], count_against_pointer),
     Rule("*", &[], null_entry),
-    Rule("clGetPlatformIDs clGetDeviceIDs clGetSupportedImageFormats", &[CL_INVALID_VALUE], no_room_for_results),
-    Rule("clCreateContext* clBuildProgram clCompileProgram clLinkProgram", &[CL_INVALID_VALUE], data_without_callback),
+    Rule(
+        "clGetPlatformIDs clGetDeviceIDs clGetSupportedImageFormats",
+        &[CL_INVALID_VALUE],
+        no_room_for_results,
+    ),
+    Rule(
+        "clCreateContext* clBuildProgram clCompileProgram clLinkProgram",
+        &[CL_INVALID_VALUE],
+        data_without_callback,
+    ),
 ];
 
 /// A parameter that points to a list of handles or of strings.
@@ -20,7 +28,13 @@ struct List {
     codes: (cl_int, cl_int),
 }
 
-const fn list(functions: &'static str, count: &'static str, pointer: &'static str, may_be_empty: bool, codes: (cl_int, cl_int)) -> List {
+const fn list(
+    functions: &'static str,
+    count: &'static str,
+    pointer: &'static str,
+    may_be_empty: bool,
+    codes: (cl_int, cl_int),
+) -> List {
     List { functions, count, pointer, may_be_empty, codes }
 }
 
@@ -41,25 +55,42 @@ fn lists_of<'a>(call: &'a Evidence<'_>) -> impl Iterator<Item = &'static List> +
 }
 
 fn count_against_pointer(call: &Evidence<'_>) -> Option<Explanation> {
-    lists_of(call).filter(|list| list.codes.0 == call.code).find_map(|List { count, pointer, may_be_empty, .. }| {
-        match (call.number(count)?, call.number(pointer)?) {
-            (0, _) if !may_be_empty => found(format!("`{count}` is 0"), format!("`{pointer}` needs at least one entry")),
+    lists_of(call).filter(|list| list.codes.0 == call.code).find_map(
+        |List { count, pointer, may_be_empty, .. }| match (
+            call.number(count)?,
+            call.number(pointer)?,
+        ) {
+            (0, _) if !may_be_empty => {
+                found(format!("`{count}` is 0"), format!("`{pointer}` needs at least one entry"))
+            }
             (0, 1..) => found(
                 format!("`{count}` is 0, but `{pointer}` is not null"),
                 "pass null for an empty list; the pointer of an empty slice or Vec is not null",
             ),
-            (length @ 1.., 0) => found(format!("`{count}` is {length}, but `{pointer}` is null"), "pass the list that the count describes"),
+            (length @ 1.., 0) => found(
+                format!("`{count}` is {length}, but `{pointer}` is null"),
+                "pass the list that the count describes",
+            ),
             _ => None,
-        }
-    })
+        },
+    )
 }
 
 fn null_entry(call: &Evidence<'_>) -> Option<Explanation> {
-    lists_of(call).filter(|list| list.codes.1 == call.code).find_map(|list| {
+    // NVIDIA's driver blames the event rather than the wait list.
+    let is_blamed = |list: &&List| {
+        list.codes.1 == call.code
+            || (list.pointer == "event_wait_list" && call.code == CL_INVALID_EVENT)
+    };
+    lists_of(call).filter(is_blamed).find_map(|list| {
         // SAFETY: the function reads `count` pointers from the list. They are not followed.
-        let mut entries = unsafe { call.elements::<usize>(list.pointer, call.number(list.count)?) }?;
+        let mut entries =
+            unsafe { call.elements::<usize>(list.pointer, call.number(list.count)?) }?;
         let index = entries.position(|entry| entry == 0)?;
-        found(format!("`{}[{index}]` is null", list.pointer), "fill every entry that the count covers")
+        found(
+            format!("`{}[{index}]` is null", list.pointer),
+            "fill every entry that the count covers",
+        )
     })
 }
 
@@ -67,8 +98,14 @@ fn no_room_for_results(call: &Evidence<'_>) -> Option<Explanation> {
     let mut from_room = call.parameters().skip_while(|parameter| parameter.name != "num_entries");
     let (room, list, count) = (from_room.next()?, from_room.next()?, from_room.next()?);
     match (room.value, list.value, count.value) {
-        (0, 1.., _) => found(format!("`num_entries` is 0, but `{}` is not null", list.name), "pass the list's length, or null to ask only for the count"),
-        (_, 0, 0) => found(format!("`{}` and `{}` are both null", list.name, count.name), "ask for the list, the count, or both"),
+        (0, 1.., _) => found(
+            format!("`num_entries` is 0, but `{}` is not null", list.name),
+            "pass the list's length, or null to ask only for the count",
+        ),
+        (_, 0, 0) => found(
+            format!("`{}` and `{}` are both null", list.name, count.name),
+            "ask for the list, the count, or both",
+        ),
         _ => None,
     }
 }

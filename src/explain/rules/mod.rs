@@ -31,8 +31,8 @@ const FAMILIES: &[&[Rule]] = &[
     discovery::RULES,
     builds::RULES,
     kernels::RULES,
-    arguments::RULES,
     launch::RULES,
+    arguments::RULES,
     buffers::RULES,
     transfers::RULES,
     images::RULES,
@@ -54,11 +54,18 @@ pub(crate) fn explain(call: &Call<'_>, logs: &[BuildLog]) -> Option<Explanation>
     let applies = |Rule(functions, codes, _): &&Rule| {
         (codes.is_empty() || codes.contains(&call.code)) && names(functions, call.function)
     };
-    FAMILIES.iter().copied().flatten().filter(applies).find_map(|rule| rule.2(&Evidence { call, logs }))
+    FAMILIES
+        .iter()
+        .copied()
+        .flatten()
+        .filter(applies)
+        .find_map(|rule| rule.2(&Evidence { call, logs }))
 }
 
 fn names(functions: &str, function: &str) -> bool {
-    functions.split_whitespace().any(|name| name.strip_suffix('*').map_or(name == function, |prefix| function.starts_with(prefix)))
+    functions.split_whitespace().any(|name| {
+        name.strip_suffix('*').map_or(name == function, |prefix| function.starts_with(prefix))
+    })
 }
 
 fn found(cause: impl Into<String>, help: impl Into<String>) -> Option<Explanation> {
@@ -97,7 +104,8 @@ impl Evidence<'_> {
 
     /// An `origin` or a `region`. Sums and products of two of these cannot overflow.
     fn triple(&self, name: &str) -> Option<[u128; 3]> {
-        let is_triple = self.function.starts_with("clEnqueue") && (name == "region" || name.ends_with("origin"));
+        let is_triple = self.function.starts_with("clEnqueue")
+            && (name == "region" || name.ends_with("origin"));
         // SAFETY: the enqueue functions take three `size_t` in the parameters with these names.
         let triple = unsafe { self.elements::<[usize; 3]>(name, is_triple.into()) }?.next()?;
         Some(triple.map(|part| part as u128))

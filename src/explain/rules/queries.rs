@@ -25,8 +25,13 @@ fn answer_size(call: &Evidence<'_>, name: cl_uint) -> Option<Result<usize, Statu
         "clGetProgramInfo" => call.program()?.size(name),
         "clGetProgramBuildInfo" => call.program()?.build_on(device()?).size(name),
         "clGetKernelInfo" => call.kernel()?.size(name),
-        "clGetKernelArgInfo" => call.kernel()?.argument(call.number("arg_indx")? as cl_uint).size(name),
-        "clGetKernelWorkGroupInfo" => call.kernel()?.on(device().or_else(|| call.program()?.devices().ok()?.pop())?).size(name),
+        "clGetKernelArgInfo" => {
+            call.kernel()?.argument(call.number("arg_indx")? as cl_uint).size(name)
+        }
+        "clGetKernelWorkGroupInfo" => call
+            .kernel()?
+            .on(device().or_else(|| call.program()?.devices().ok()?.pop())?)
+            .size(name),
         "clGetEventInfo" => call.handle::<_cl_event>("event")?.size(name),
         "clGetEventProfilingInfo" => call.handle::<_cl_event>("event")?.profile().size(name),
         _ => return None,
@@ -34,7 +39,8 @@ fn answer_size(call: &Evidence<'_>, name: cl_uint) -> Option<Result<usize, Statu
 }
 
 fn bad_request(call: &Evidence<'_>) -> Option<Explanation> {
-    let (name, room) = (call.number("param_name")? as cl_uint, call.number("param_value_size")? as usize);
+    let (name, room) =
+        (call.number("param_name")? as cl_uint, call.number("param_value_size")? as usize);
     match answer_size(call, name)? {
         Ok(size) if size > room && !call.is_null("param_value") => found(
             format!("the answer needs {}, but `param_value_size` is {room}", counted(size, "byte")),
@@ -51,18 +57,32 @@ fn bad_request(call: &Evidence<'_>) -> Option<Explanation> {
 fn no_timestamps(call: &Evidence<'_>) -> Option<Explanation> {
     let event = call.handle("event")?;
     if is_user_event(event) {
-        return found("the event is a user event, and those have no timestamps", "profile the event of a command");
+        return found(
+            "the event is a user event, and those have no timestamps",
+            "profile the event of a command",
+        );
     }
     if event.queue()?.value::<u64>(CL_QUEUE_PROPERTIES).ok()? & CL_QUEUE_PROFILING_ENABLE == 0 {
-        return found("the event's queue was created without CL_QUEUE_PROFILING_ENABLE", "create the queue with that property");
+        return found(
+            "the event's queue was created without CL_QUEUE_PROFILING_ENABLE",
+            "create the queue with that property",
+        );
     }
     let state = match status_of(event)? {
         CL_QUEUED => "CL_QUEUED",
         CL_SUBMITTED => "CL_SUBMITTED",
         CL_RUNNING => "CL_RUNNING",
-        failed @ ..=-1 => return found(format!("the event's command failed with status {failed}"), "only a command that completed has timestamps"),
+        failed @ ..=-1 => {
+            return found(
+                format!("the event's command failed with status {failed}"),
+                "only a command that completed has timestamps",
+            )
+        }
         // It may have finished since the call.
         _ => return None,
     };
-    found(format!("the event's command has not finished: it is {state}"), "call clWaitForEvents first")
+    found(
+        format!("the event's command has not finished: it is {state}"),
+        "call clWaitForEvents first",
+    )
 }

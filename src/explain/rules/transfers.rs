@@ -6,7 +6,8 @@ use super::{found, Evidence, Explanation, Rule};
 use crate::sys::*;
 
 const RANGED: &str = "clEnqueueReadBuffer clEnqueueWriteBuffer clEnqueueFillBuffer clEnqueueMapBuffer clEnqueueCopyBuffer";
-const RECTANGULAR: &str = "clEnqueueReadBufferRect clEnqueueWriteBufferRect clEnqueueCopyBufferRect";
+const RECTANGULAR: &str =
+    "clEnqueueReadBufferRect clEnqueueWriteBufferRect clEnqueueCopyBufferRect";
 
 pub(super) const RULES: &[Rule] = &[
     Rule(RANGED, &[CL_INVALID_VALUE], out_of_range),
@@ -22,7 +23,12 @@ pub(super) const RULES: &[Rule] = &[
 ];
 
 /// Explains a range that ends after the buffer in parameter `name` does.
-pub(super) fn past_the_end(call: &Evidence<'_>, name: &str, offset: u128, size: u128) -> Option<Explanation> {
+pub(super) fn past_the_end(
+    call: &Evidence<'_>,
+    name: &str,
+    offset: u128,
+    size: u128,
+) -> Option<Explanation> {
     let length = call.memory(name)?.value::<usize>(CL_MEM_SIZE).ok()? as u128;
     let excess = offset.saturating_add(size).checked_sub(length).filter(|&excess| excess > 0)?;
     found(
@@ -34,7 +40,9 @@ pub(super) fn past_the_end(call: &Evidence<'_>, name: &str, offset: u128, size: 
 fn out_of_range(call: &Evidence<'_>) -> Option<Explanation> {
     let size = call.number("size")?.into();
     let sides = [("buffer", "offset"), ("src_buffer", "src_offset"), ("dst_buffer", "dst_offset")];
-    sides.into_iter().find_map(|(buffer, offset)| past_the_end(call, buffer, call.number(offset)?.into(), size))
+    sides
+        .into_iter()
+        .find_map(|(buffer, offset)| past_the_end(call, buffer, call.number(offset)?.into(), size))
 }
 
 fn empty_range(call: &Evidence<'_>) -> Option<Explanation> {
@@ -45,16 +53,28 @@ fn empty_range(call: &Evidence<'_>) -> Option<Explanation> {
 fn bad_pattern(call: &Evidence<'_>) -> Option<Explanation> {
     let pattern = call.number("pattern_size")?;
     if !pattern.is_power_of_two() || pattern > 128 {
-        return found(format!("`pattern_size` is {pattern}, which is not a power of two up to 128"), "fill with one scalar or vector value");
+        return found(
+            format!("`pattern_size` is {pattern}, which is not a power of two up to 128"),
+            "fill with one scalar or vector value",
+        );
     }
-    let (name, value) = ["offset", "size"].into_iter().find_map(|name| Some((name, call.number(name).filter(|value| value % pattern != 0)?)))?;
-    found(format!("`{name}` is {value}, which is not a multiple of `pattern_size`, {pattern}"), "offsets and sizes count bytes, not elements")
+    let (name, value) = ["offset", "size"]
+        .into_iter()
+        .find_map(|name| Some((name, call.number(name).filter(|value| value % pattern != 0)?)))?;
+    found(
+        format!("`{name}` is {value}, which is not a multiple of `pattern_size`, {pattern}"),
+        "offsets and sizes count bytes, not elements",
+    )
 }
 
 fn exclusive_map_flags(call: &Evidence<'_>) -> Option<Explanation> {
     let flags = call.number("map_flags")?;
-    (flags & CL_MAP_WRITE_INVALIDATE_REGION != 0 && flags & (CL_MAP_READ | CL_MAP_WRITE) != 0).then_some(())?;
-    found("the flag CL_MAP_WRITE_INVALIDATE_REGION excludes CL_MAP_READ and CL_MAP_WRITE", "use it alone, or leave it out")
+    (flags & CL_MAP_WRITE_INVALIDATE_REGION != 0 && flags & (CL_MAP_READ | CL_MAP_WRITE) != 0)
+        .then_some(())?;
+    found(
+        "the flag CL_MAP_WRITE_INVALIDATE_REGION excludes CL_MAP_READ and CL_MAP_WRITE",
+        "use it alone, or leave it out",
+    )
 }
 
 fn bad_rectangle(call: &Evidence<'_>) -> Option<Explanation> {
@@ -65,32 +85,56 @@ fn bad_rectangle(call: &Evidence<'_>) -> Option<Explanation> {
     let sides = [("buffer", "buffer"), ("host", ""), ("src", "src_buffer"), ("dst", "dst_buffer")];
     sides.into_iter().find_map(|(side, buffer)| {
         // A pitch of zero means that the rows or the slices lie end to end.
-        let pitch = |name, least| Some(call.number(&format!("{side}_{name}_pitch"))?.into()).map(|given: u128| if given == 0 { least } else { given });
+        let pitch = |name, least| {
+            Some(call.number(&format!("{side}_{name}_pitch"))?.into()).map(|given: u128| {
+                if given == 0 {
+                    least
+                } else {
+                    given
+                }
+            })
+        };
         let row = pitch("row", width)?;
         let slice = pitch("slice", row * height)?;
         if row < width {
-            return found(format!("`{side}_row_pitch` is {row}, less than the region's width of {width} bytes"), "pitches count bytes; 0 means no padding");
+            return found(
+                format!(
+                    "`{side}_row_pitch` is {row}, less than the region's width of {width} bytes"
+                ),
+                "pitches count bytes; 0 means no padding",
+            );
         }
         if slice < row * height {
-            return found(format!("`{side}_slice_pitch` is {slice}, less than {height} rows of {row} bytes"), "pitches count bytes; 0 means no padding");
+            return found(
+                format!("`{side}_slice_pitch` is {slice}, less than {height} rows of {row} bytes"),
+                "pitches count bytes; 0 means no padding",
+            );
         }
-        let offset_of = |[x, y, z]: [u128; 3]| z.checked_mul(slice)?.checked_add(y * row)?.checked_add(x);
+        let offset_of =
+            |[x, y, z]: [u128; 3]| z.checked_mul(slice)?.checked_add(y * row)?.checked_add(x);
         let start = offset_of(call.triple(&format!("{side}_origin"))?)?;
         past_the_end(call, buffer, start, offset_of([width, height - 1, depth - 1])?)
     })
 }
 
 pub(super) fn empty_region(region: &[u128; 3]) -> Option<Explanation> {
-    found(format!("the region, {}, has a side of 0", shape(region)), "use 1 for a dimension that is not used")
+    found(
+        format!("the region, {}, has a side of 0", shape(region)),
+        "use 1 for a dimension that is not used",
+    )
 }
 
 fn overlap(call: &Evidence<'_>) -> Option<Explanation> {
     // Sub-buffers of one buffer can overlap too, so both ranges are taken in the whole buffer.
     let start_of = |buffer, offset| {
         let (buffer, offset) = (call.memory(buffer)?, u128::from(call.number(offset)?));
-        Some((buffer.parent().unwrap_or(buffer), offset + buffer.value::<usize>(CL_MEM_OFFSET).ok()? as u128))
+        Some((
+            buffer.parent().unwrap_or(buffer),
+            offset + buffer.value::<usize>(CL_MEM_OFFSET).ok()? as u128,
+        ))
     };
-    let ((source, from), (destination, to)) = (start_of("src_buffer", "src_offset")?, start_of("dst_buffer", "dst_offset")?);
+    let ((source, from), (destination, to)) =
+        (start_of("src_buffer", "src_offset")?, start_of("dst_buffer", "dst_offset")?);
     let size = u128::from(call.number("size")?);
     (source == destination && from.abs_diff(to) < size).then_some(())?;
     found(
@@ -101,15 +145,25 @@ fn overlap(call: &Evidence<'_>) -> Option<Explanation> {
 
 fn host_access(call: &Evidence<'_>) -> Option<Explanation> {
     let (reads, writes) = match call.number("map_flags") {
-        Some(flags) => (flags & CL_MAP_READ != 0, flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION) != 0),
-        None => (call.function.starts_with("clEnqueueRead"), call.function.starts_with("clEnqueueWrite")),
+        Some(flags) => {
+            (flags & CL_MAP_READ != 0, flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION) != 0)
+        }
+        None => (
+            call.function.starts_with("clEnqueueRead"),
+            call.function.starts_with("clEnqueueWrite"),
+        ),
     };
-    let (name, memory) = ["buffer", "image"].into_iter().find_map(|name| Some((name, call.memory(name)?)))?;
+    let (name, memory) =
+        ["buffer", "image"].into_iter().find_map(|name| Some((name, call.memory(name)?)))?;
     let flags: u64 = memory.value(CL_MEM_FLAGS).ok()?;
-    let accesses = [(reads, "read", CL_MEM_HOST_WRITE_ONLY), (writes, "write", CL_MEM_HOST_READ_ONLY)];
+    let accesses =
+        [(reads, "read", CL_MEM_HOST_WRITE_ONLY), (writes, "write", CL_MEM_HOST_READ_ONLY)];
     accesses.into_iter().filter(|(is_asked, ..)| *is_asked).find_map(|(_, verb, forbidding)| {
         let flag = *flag_names(flags & (forbidding | CL_MEM_HOST_NO_ACCESS), FLAGS).first()?;
-        found(format!("the {name} was created with {flag}, so the host cannot {verb} it"), "create it without that flag, or copy through another object")
+        found(
+            format!("the {name} was created with {flag}, so the host cannot {verb} it"),
+            "create it without that flag, or copy through another object",
+        )
     })
 }
 
