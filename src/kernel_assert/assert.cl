@@ -84,15 +84,12 @@ CLCHECK_FUNCTION void clcheck_clear(__global uint *record) {
 #else
 
 /* Each field is written with an atomic, whose result the unlocking waits for: before OpenCL 2.0
- * no fence orders plain stores between work-groups. The loops stay rolled, because on a GPU the
- * registers of this code count against every launch of the kernel. */
+ * no fence orders plain stores between work-groups. */
 CLCHECK_FUNCTION uint clcheck_put_wide(volatile __global uint *to, ulong value) {
-    uint old = 0;
-#pragma unroll 1
-    for (int i = 0; i < 2; i++, value >>= 32) old ^= atomic_xchg(to + i, (uint)value);
-    return old;
+    return atomic_xchg(to, (uint)value) ^ atomic_xchg(to + 1, (uint)(value >> 32));
 }
 
+/* The loops stay rolled, because on a GPU their registers count against every launch. */
 CLCHECK_FUNCTION uint clcheck_put_text(volatile __global uint *to, __constant const char *text, int keep_end) {
     uint size = 0;
 #pragma unroll 1
@@ -129,9 +126,8 @@ CLCHECK_FUNCTION CLCHECK_COLD int clcheck_fail(
     old ^= clcheck_put_wide(record + CLCHECK_AT_ID, get_global_id(0));
     old ^= clcheck_put_wide(record + CLCHECK_AT_ID + 2, get_global_id(1));
     old ^= clcheck_put_wide(record + CLCHECK_AT_ID + 4, get_global_id(2));
-#pragma unroll 1
-    for (int is_file = 0; is_file < 2; is_file++)
-        old ^= clcheck_put_text(record + (is_file ? CLCHECK_AT_FILE : CLCHECK_AT_TEXT), is_file ? file : text, is_file);
+    old ^= clcheck_put_text(record + CLCHECK_AT_TEXT, text, 0);
+    old ^= clcheck_put_text(record + CLCHECK_AT_FILE, file, 1);
     mem_fence(CLK_GLOBAL_MEM_FENCE);
     /* The bit taken from `old` means nothing; it makes this store depend on all the others. */
     atomic_xchg(state, CLCHECK_FULL | (old & 4u));

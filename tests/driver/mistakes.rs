@@ -401,7 +401,7 @@ table! { cl;
         map(cl, buffer, CL_MAP_READ, 0, 8) => "CL_MEM_HOST_WRITE_ONLY, so the host cannot read";
     "misaligned sub-buffer" [Oclgrind Accepts, Nvidia Accepts] { let (buffer, bytes) = (cl.buffer(100), cl.limit::<u32>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8); }
         sub_buffer(buffer, 0, 3, 8) => "origin, 3, is not a multiple", "{bytes} bytes";
-    "misaligned sub-buffer, created and used" [Oclgrind Accepts] { let buffer = cl.buffer(100); }
+    "misaligned sub-buffer, created and used" [Oclgrind Accepts, Nvidia Accepts] { let buffer = cl.buffer(100); }
         sub_buffer(buffer, 0, 3, 8).and_then(|part| cl.read_range(cl.own(Ok(part), clReleaseMemObject), 0, 4)) => "origin, 3, is not a multiple";
     "sub-buffer out of range" [Nvidia Accepts] { let buffer = cl.buffer(100); } sub_buffer(buffer, 0, 0, 101) => "offset 0 plus size 101", "100 bytes";
     "sub-buffer with wider access" [Oclgrind Accepts] { let buffer = cl.buffer_with(CL_MEM_READ_ONLY, 100); }
