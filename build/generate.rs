@@ -31,6 +31,10 @@ pub fn from_local_headers() -> Result<Vec<Item>, String> {
         ));
     };
 
+    // libclang would search these before the folder that was chosen.
+    for name in headers::SEARCH_PATHS {
+        std::env::remove_var(name);
+    }
     // bindgen reports a missing libclang by panicking.
     panic::set_hook(Box::new(|_| {}));
     let outcome = panic::catch_unwind(|| generate(&headers.folder));

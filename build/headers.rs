@@ -10,6 +10,9 @@ const USUAL_FOLDERS: [&str; 4] = [
     "/usr/local/opt/opencl-headers/include",
 ];
 
+/// The variables in which C compilers take lists of include folders.
+pub const SEARCH_PATHS: [&str; 2] = ["CPATH", "C_INCLUDE_PATH"];
+
 /// A folder that holds `CL/cl.h`.
 pub struct Headers {
     pub folder: PathBuf,
@@ -34,7 +37,7 @@ pub fn find() -> Result<Option<Headers>, String> {
     }
 
     let mut folders = Vec::new();
-    for list in ["CPATH", "C_INCLUDE_PATH"].into_iter().filter_map(variable) {
+    for list in SEARCH_PATHS.into_iter().filter_map(variable) {
         folders.extend(env::split_paths(&list));
     }
     folders.extend(USUAL_FOLDERS.map(PathBuf::from));

@@ -45,11 +45,7 @@ impl<'a> Call<'a> {
     /// The OpenCL function of this name was just called, within its contract, with these
     /// arguments, and all that they refer to outlives the result.
     pub unsafe fn new(function: &str, arguments: &'a [u64], code: cl_int) -> Option<Self> {
-        let (function, parameters) = SIGNATURES
-            .lines()
-            .filter(|line| line.starts_with(function))
-            .map(|line| line.split_once(' ').unwrap_or((line, "")))
-            .find(|(name, _)| *name == function)?;
+        let (function, parameters) = signature(function)?;
         let matches = parameters.split_whitespace().count() == arguments.len();
         matches.then_some(Call { function, code, parameters, arguments })
     }
@@ -122,6 +118,14 @@ impl<'a> Call<'a> {
         // SAFETY: the three build functions take their options as a C string.
         self.is_build().then(|| unsafe { self.string("options") })?
     }
+}
+
+/// The name and the parameters of an OpenCL function.
+pub(crate) fn signature(function: &str) -> Option<(&'static str, &'static str)> {
+    let similar = SIGNATURES.lines().filter(|line| line.starts_with(function));
+    similar
+        .map(|line| line.split_once(' ').unwrap_or((line, "")))
+        .find(|(name, _)| *name == function)
 }
 
 /// `cl_mem` for its pointee `_cl_mem`.

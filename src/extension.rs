@@ -88,7 +88,8 @@ pub unsafe fn __extension_fn<F: Copy>(
             let title = live
                 .label(CL_PLATFORM_NAME)
                 .map_or("the platform".into(), |name| format!("platform `{name}`"));
-            let help = "use it only where `has_extension` finds its extension; call a core function directly";
+            let help = "use it only where `has_extension` finds its extension; call a core \
+                function directly";
             (
                 CL_INVALID_OPERATION,
                 Explanation::new(format!("{title} has no extension function `{name}`"), help),

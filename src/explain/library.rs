@@ -24,8 +24,13 @@ pub(crate) fn unavailable(code: cl_int, missing: Option<&str>) -> Option<Explana
             let is_extension =
                 function.chars().rev().take_while(char::is_ascii_uppercase).count() >= 3;
             let help = match is_extension {
-                true => format!("get it from a platform that has the extension: `extension_fn!(platform, {function})`"),
-                false => "use a newer OpenCL library, or a function of an older OpenCL version".into(),
+                true => format!(
+                    "get it from a platform that has the extension: \
+                    `extension_fn!(platform, {function})`"
+                ),
+                false => {
+                    "use a newer OpenCL library, or a function of an older OpenCL version".into()
+                }
             };
             Some(Explanation::new(format!("{} has no function `{function}`", library.name), help))
         }
@@ -35,7 +40,10 @@ pub(crate) fn unavailable(code: cl_int, missing: Option<&str>) -> Option<Explana
 
 /// For a status that was checked apart from its call, so that the two may be unrelated.
 pub(crate) fn vain_call_note(missing: &str) -> String {
-    format!("this thread has called `{missing}`, which the OpenCL library lacks; such a call fails with this code")
+    format!(
+        "this thread has called `{missing}`, which the OpenCL library \
+        lacks; such a call fails with this code"
+    )
 }
 
 fn no_library(failure: &NoLibrary) -> Explanation {
@@ -45,8 +53,14 @@ fn no_library(failure: &NoLibrary) -> Explanation {
     match failure.overridden {
         true => Explanation::new(
             format!("the OpenCL library that CLCHECK_LIBRARY names could not be opened: {tried}"),
-            format!("correct CLCHECK_LIBRARY, or unset it to use the system's library; if there is none, {INSTALL_A_DRIVER}"),
+            format!(
+                "correct CLCHECK_LIBRARY, or unset it to use the system's library; \
+                if there is none, {INSTALL_A_DRIVER}"
+            ),
         ),
-        false => Explanation::new(format!("no OpenCL library could be opened; tried {tried}"), INSTALL_A_DRIVER),
+        false => Explanation::new(
+            format!("no OpenCL library could be opened; tried {tried}"),
+            INSTALL_A_DRIVER,
+        ),
     }
 }

@@ -215,7 +215,8 @@ impl AssertBuffer {
                 report.message = Some("the record of kernel assertions was overwritten".into());
                 report.explanation = Some(Explanation::new(
                     "the record holds values that no finished assertion leaves there",
-                    "look for a kernel that writes out of bounds, or one that was still running on another queue",
+                    "look for a kernel that writes out of bounds, or one that was still \
+                     running on another queue",
                 ));
                 Err(error)
             }

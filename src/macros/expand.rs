@@ -54,6 +54,9 @@ macro_rules! __find_placeholder {
     ($mode:tt $input:tt $block:tt $callee:tt $(, $($rest:tt)*)?) => { $crate::__whole!($mode $input) };
     ($mode:tt $input:tt $block:tt $callee:tt ; $($rest:tt)*) => { $crate::__whole!($mode $input) };
     // The commas of `::<A, B>` do not end the expression, and a macro's input is not ours to read.
+    ($mode:tt $input:tt $block:tt [$($callee:tt)*] :: <$($generic:tt),+> $($rest:tt)*) => {
+        $crate::__find_placeholder!($mode $input $block [$($callee)* :: <$($generic),+>] $($rest)*)
+    };
     ($mode:tt $input:tt $block:tt [$($callee:tt)*] :: <$($ty:ty),+> $($rest:tt)*) => {
         $crate::__find_placeholder!($mode $input $block [$($callee)* :: <$($ty),+>] $($rest)*)
     };

@@ -1,7 +1,7 @@
 //! The cold path: from a failing status to an `Error`, with its cause and its build logs.
 
 use super::private::{Message, Site, Word};
-use crate::call::Call;
+use crate::call::{self, Call};
 use crate::error::{Error, Kind, Report};
 use crate::explain::{self, Explanation};
 use crate::query::Live;
@@ -10,6 +10,9 @@ use crate::sys::{self, *};
 use crate::{build_log, text};
 use std::any::{type_name, type_name_of_val};
 use std::panic::Location;
+
+const ARGUMENTS_UNSEEN: &str = "the check did not see this call's arguments, so it has no cause or build log; \
+    a macro of yours has to pass the call on as `$($call:tt)*`, and a `const` block needs parentheses";
 
 /// What a macro knows of a failure, with the types erased so that the rest is compiled once.
 pub(super) struct Failure<'a> {
@@ -73,6 +76,11 @@ impl<'a> Failure<'a> {
                 diagnose(report, call);
             }
             Some(call) => diagnose(report, call),
+            None if self.callee == type_name::<()>()
+                && report.function.and_then(call::signature).is_some() =>
+            {
+                report.note = Some(ARGUMENTS_UNSEEN.into());
+            }
             None => {}
         }
         // Last, because it runs the user's code.
@@ -107,6 +115,7 @@ pub(crate) unsafe fn own_call_error(
 /// # Safety
 /// `program` is a live program, or null.
 pub(super) unsafe fn diagnose_build(report: &mut Report, program: cl_program, code: cl_int) {
+    report.note = None;
     let arguments = [program as usize as u64, 0, 0, 0, 0, 0];
     if let (None, Some(call)) = (&report.explanation, Call::new("clBuildProgram", &arguments, code))
     {
@@ -179,7 +188,7 @@ fn diagnose(report: &mut Report, call: &Call<'_>) {
 fn explain_unavailable(report: &mut Report, code: cl_int) -> bool {
     let missing = loader::take_last_missing().filter(|_| code == CL_INVALID_OPERATION);
     report.explanation = explain::unavailable(code, missing.filter(|_| missing == report.function));
-    if report.function.is_none() {
+    if report.explanation.is_none() && report.function.and_then(call::signature).is_none() {
         report.note = missing.map(explain::vain_call_note);
     }
     report.explanation.is_some()
@@ -199,7 +208,10 @@ fn failed_while_running(call: &Call<'_>) -> Explanation {
     };
     Explanation::new(
         format!("{command} was accepted, and the wait for it that CLCHECK_SYNC added failed"),
-        format!("{help}; only an unchecked command on this queue, or one on another queue, could also be at fault"),
+        format!(
+            "{help}; only an unchecked command on this queue, or one on another \
+            queue, could also be at fault"
+        ),
     )
 }
 

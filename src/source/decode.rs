@@ -31,7 +31,8 @@ pub(super) fn normalise(mut text: String) -> Result<String, String> {
     if let Some(position) = text.find('\0') {
         let line = last_line(&text[..position]);
         return Err(format!(
-            "line {line} holds a NUL byte; the text may be binary, or UTF-16 without a byte-order mark"
+            "line {line} holds a NUL byte; the text may be binary, or UTF-16 \
+             without a byte-order mark"
         ));
     }
     text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());

@@ -8,24 +8,36 @@ pub(super) struct Include {
     pub line: usize,
     /// The directive, without a comment that follows it.
     pub directive: Range<usize>,
-    /// It lies within an `#if`.
+    /// It lies within an `#if` other than the file's include guard.
     pub conditional: bool,
 }
 
 /// `text` has LF line ends.
 pub(super) fn find(text: &str) -> Vec<Include> {
     let mut includes = Vec::new();
-    let (mut line_start, mut depth, mut state) = (0, 0_usize, State::Code);
+    let (mut line_start, mut state) = (0, State::Code);
+    // For each open `#if`, whether it is the guard.
+    let mut open: Vec<bool> = Vec::new();
+    let mut directives = 0;
+    let mut guard = None;
     for (index, line) in text.split_inclusive('\n').enumerate() {
         let directive = line.trim_start().strip_prefix('#').filter(|_| state == State::Code);
+        directives += usize::from(directive.is_some());
+        let name_after =
+            |keyword| directive?.trim_start().strip_prefix(keyword)?.split_whitespace().next();
+        match directives {
+            1 => guard = guard.or(name_after("ifndef")),
+            2 if guard.is_some() && guard == name_after("define") => open = vec![true],
+            _ => {}
+        }
         match directive.map(str::trim_start) {
-            Some(words) if words.starts_with("if") => depth += 1,
-            Some(words) if words.starts_with("endif") => depth = depth.saturating_sub(1),
+            Some(words) if words.starts_with("if") => open.push(false),
+            Some(words) if words.starts_with("endif") => drop(open.pop()),
             Some(words) => includes.extend(after_include(words).map(|rest| Include {
                 line_start,
                 line: index + 1,
                 directive: line_start..line_start + line.len() - rest.len(),
-                conditional: depth > 0,
+                conditional: open.last() == Some(&false),
             })),
             None => {}
         }

@@ -72,8 +72,8 @@ impl Source {
 
     /// Adds the macros of [`kernel_assert`](crate::kernel_assert), and keeps the line numbers.
     ///
-    /// They take the place of the source's `#include "assert.cl"`. If it has none outside an
-    /// `#if`, they go before its first line.
+    /// They take the place of the source's `#include "assert.cl"`. If it has none, or only
+    /// within an `#if` that is not its include guard, they go before its first line.
     ///
     /// ```
     /// let text = "kernel void k(int n ASSERT_DECLARE_PARAMS) { assert(n > 0); }";

@@ -173,11 +173,29 @@ fn pointers_wide_integers_and_floats_are_tests_and_macros_are_not_expanded() {
 }
 
 #[test]
+fn a_users_macros_do_not_disturb_the_header() {
+    let cl = Cl::open();
+    let names = [
+        "n", "x", "y", "size", "line", "flags", "text", "value", "mask", "state", "record",
+        "unused",
+    ];
+    let defines: String = names.iter().map(|name| format!("#define {name} 4\n")).collect();
+    let text = defines + "#include \"assert.cl\"\nkernel void k(global int *out ASSERT_DECLARE_PARAMS) { assert_n(x < y, n); }";
+    for options in ["", "-DASSERT_LIGHT"] {
+        assert_eq!(
+            Asserting::named(&cl, "k.cl", &text, options).run(&[1], &[]).unwrap().line(),
+            14
+        );
+    }
+}
+
+#[test]
 fn the_header_arrives_by_include_at_its_place_or_from_a_folder() {
     let cl = Cl::open();
     let kernel = "kernel void k(global int *out ASSERT_DECLARE_PARAMS) { assert(0); }";
     let cases = [
         ("#include \"assert.cl\" // twice\n  # include <assert.cl> /* and\n*/\n", Some(4)),
+        ("#ifndef GUARD\n#define GUARD\n#define NDEBUG\n#include \"assert.cl\"\n#endif\n", None),
         ("#if 0\n#include \"assert.cl\"\n#endif\n", Some(4)),
         ("/*\n#include \"assert.cl\"\n*/\n", Some(4)),
         ("constant char s[] = \"/*\";\n#define NDEBUG\n#include \"assert.cl\"\n", None),

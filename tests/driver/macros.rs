@@ -210,6 +210,10 @@ fn the_placeholder_works_behind_any_callee() {
         42
     }
     let table = Table { create };
+    fn sized<T, const N: usize>(_: &mut cl_int) -> usize {
+        N * size_of::<T>()
+    }
+    assert_eq!(try_check!(sized::<u16, 3>(_)).unwrap(), 6);
     assert_eq!(try_check!(create(0, _)).unwrap(), 42);
     assert_eq!(try_check!((table.create)(0, _), "message").unwrap(), 42);
     assert_eq!(try_check!(table.make::<u8, Vec<u8>>(0, _)).unwrap(), "42");
@@ -234,6 +238,29 @@ fn the_users_own_unsafe_block_may_be_inside() {
         clFinish(queue)
     });
     assert_eq!(status, CL_SUCCESS);
+}
+
+#[test]
+fn a_users_macro_passes_a_call_on_as_tokens_or_is_told_to() {
+    macro_rules! as_tokens { ($($call:tt)*) => { try_check!($($call)*) }; }
+    macro_rules! as_expression {
+        ($call:expr) => {
+            try_check!($call)
+        };
+    }
+    let cl = Cl::open();
+    let program = cl.program("oops");
+    let seen = unsafe { as_tokens!(clBuildProgram(program, 0, null(), null(), None, null_mut())) }
+        .unwrap_err();
+    assert!(seen.build_logs().len() == 1 && !format!("{seen:#}").contains("$($call:tt)*"));
+    let unseen =
+        unsafe { as_expression!(clBuildProgram(program, 0, null(), null(), None, null_mut())) }
+            .unwrap_err();
+    assert_contains(&format!("{unseen:#}"), &["clBuildProgram failed", "note: ", "$($call:tt)*"]);
+    let (_, reports) = handled(|| unsafe {
+        check_build!(clBuildProgram(program, 0, null(), null(), None, null_mut()), program)
+    });
+    assert!(reports[0].contains("build log of") && !reports[0].contains("$($call:tt)*"));
 }
 
 #[test]

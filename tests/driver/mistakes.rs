@@ -284,6 +284,8 @@ table! { cl;
         try_check!(clCreateContext(null(), 1, &cl.device, None, host(), _)) => "`user_data` is not null";
     "unknown queue property" [Oclgrind Accepts] {}
         try_check!(clCreateCommandQueue(cl.context, cl.device, 1 << 20, _)) => "does not offer the queue property 0x100000";
+    "unknown queue property in a list" [Oclgrind Accepts] { let properties = [CL_QUEUE_PROPERTIES.into(), 1 << 20, 0]; }
+        try_check!(clCreateCommandQueueWithProperties(cl.context, cl.device, properties.as_ptr(), _)) => "queue property 0x100000";
 
     "unknown kernel" []
         { let program = cl.build(cl.program("kernel void saxpy() {} kernel void reduce() {}"), "").unwrap(); }
@@ -347,6 +349,8 @@ table! { cl;
         cl.launch(kernel, &[16, 16], &[4, 4]) => "reqd_work_group_size is 8×2×1, but the local size is 4×4";
     "required size and null" [Oclgrind Accepts, Intel Accepts] { let kernel = cl.kernel(FIXED); }
         cl.launch(kernel, &[16, 16], &[]) => "but the local size is null";
+    "required size does not divide" [Oclgrind Accepts] { let kernel = cl.kernel(FIXED); }
+        cl.launch(kernel, &[20, 16], &[]) => "global size 20 is not a multiple of its reqd_work_group_size 8 in dimension 0";
     "zero dimensions" [] { let kernel = cl.kernel(EMPTY); }
         launch(cl, kernel, 0, null(), &1) => "`work_dim` is 0, but the device takes 1 to 3";
     "too many dimensions" [] { let kernel = cl.kernel(EMPTY); }
@@ -393,6 +397,9 @@ table! { cl;
     "rectangle out of range" [Intel Accepts] { let buffer = cl.buffer(100); } read_rectangle(cl, buffer, [10, 6, 1], 20) => "plus size 110", "100 bytes";
     "rows that overlap" [Oclgrind Accepts] { let buffer = cl.buffer(100); } read_rectangle(cl, buffer, [10, 2, 1], 5) => "`buffer_row_pitch` is 5", "10 bytes";
     "overlapping copy" [] { let buffer = cl.buffer(100); } copy(cl, buffer, buffer, 0, 10, 20) => "bytes 0..20", "bytes 10..30, overlap";
+    "overlapping rectangles" [Oclgrind Accepts] { let (buffer, to, region) = (cl.buffer(100), [2, 1, 0], [4, 4, 1]); }
+        try_check!(clEnqueueCopyBufferRect(cl.queue, buffer, buffer, ORIGIN, to.as_ptr(), region.as_ptr(), 10, 0, 10, 0, 0, null(), null_mut()))
+        => "4×4×1 at [0, 0, 0] and at [2, 1, 0] overlap";
     "read that the flags forbid" [] { let buffer = cl.buffer_with(CL_MEM_HOST_NO_ACCESS, 8); }
         cl.read_range(buffer, 0, 8) => "CL_MEM_HOST_NO_ACCESS, so the host cannot read";
     "write that the flags forbid" [] { let buffer = cl.buffer_with(CL_MEM_HOST_READ_ONLY, 8); }

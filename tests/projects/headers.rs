@@ -63,7 +63,8 @@ fn old_local_headers_add_to_the_api_and_never_shrink_it() {
         succeed(
             project
                 .cargo("run", &main)
-                .env("OPENCL_INCLUDE_DIR", project.folder.0.join("old headers")),
+                .env("OPENCL_INCLUDE_DIR", project.folder.0.join("old headers"))
+                .env("CPATH", "/usr/include"),
         )
     };
     assert_contains(

@@ -126,7 +126,10 @@ fn value_or_size(call: &Evidence<'_>) -> Option<Explanation> {
         };
         return found(
             format!("{}: argument {index} does not take {refused}", kernel.title()),
-            format!("a `__local` argument takes a size and null, any other a pointer to a value of its size; {FOR_NAMES}"),
+            format!(
+                "a `__local` argument takes a size and null, any other a pointer to \
+                a value of its size; {FOR_NAMES}"
+            ),
         );
     };
 

@@ -51,7 +51,11 @@ fn bad_size(call: &Evidence<'_>) -> Option<Explanation> {
         .max_by_key(|(limit, _)| *limit)
         .filter(|(limit, _)| size > *limit)?;
     found(
-        format!("the buffer's size, {size} bytes, is over the limit of {limit} bytes for one allocation on `{}`", device.name()),
+        format!(
+            "the buffer's size, {size} bytes, is over the limit of {limit} \
+            bytes for one allocation on `{}`",
+            device.name()
+        ),
         "split the data over several buffers",
     )
 }
@@ -70,9 +74,13 @@ fn exclusive_flags(call: &Evidence<'_>) -> Option<Explanation> {
 fn host_pointer(call: &Evidence<'_>) -> Option<Explanation> {
     let asking = flag_names(call.number("flags")? & WITH_POINTER, FLAGS);
     match (asking.first(), call.number("host_ptr")?) {
-        (Some(flag), 0) => found(format!("the flags have {flag}, but `host_ptr` is null"), "pass the data's pointer, or drop the flag"),
+        (Some(flag), 0) => found(
+            format!("the flags have {flag}, but `host_ptr` is null"),
+            "pass the data's pointer, or drop the flag",
+        ),
         (None, 1..) => found(
-            "`host_ptr` is not null, but the flags have neither CL_MEM_COPY_HOST_PTR nor CL_MEM_USE_HOST_PTR",
+            "`host_ptr` is not null, but the flags have neither \
+             CL_MEM_COPY_HOST_PTR nor CL_MEM_USE_HOST_PTR",
             "add CL_MEM_COPY_HOST_PTR to start from that data, or pass null",
         ),
         _ => None,
@@ -137,7 +145,14 @@ fn misaligned(origin: usize, alignment_in_bits: cl_uint) -> Option<Explanation> 
     let bytes = alignment_in_bits as usize / 8;
     let excess = origin.checked_rem(bytes).filter(|&excess| excess != 0)?;
     found(
-        format!("the sub-buffer's origin, {origin}, is not a multiple of the device's alignment of {bytes} bytes"),
-        format!("start it at {}, and pass the remaining {excess} bytes to the kernel as an offset", origin - excess),
+        format!(
+            "the sub-buffer's origin, {origin}, is not a multiple of the \
+            device's alignment of {bytes} bytes"
+        ),
+        format!(
+            "start it at {}, and pass the remaining {excess} bytes to the \
+            kernel as an offset",
+            origin - excess
+        ),
     )
 }

@@ -76,15 +76,22 @@ fn space_in_include_path(call: &Evidence<'_>) -> Option<Explanation> {
     let words = options(call)?;
     words.iter().enumerate().find_map(|(index, word)| {
         let attached = Some(word.strip_prefix("-I")?).filter(|path| !path.is_empty());
-        let following = words[index + 1..].iter().map(String::as_str).take_while(|word| !word.starts_with('-'));
+        let following =
+            words[index + 1..].iter().map(String::as_str).take_while(|word| !word.starts_with('-'));
         let parts: Vec<&str> = attached.into_iter().chain(following).collect();
         let (path, stray) = (parts.join(" "), parts.get(1)?);
         // The stray word may also be a mistake of its own, so the folder must exist.
         let refused = BAD_OPTIONS.contains(&call.code) || log_refuses(call, stray);
         (refused && Path::new(&path).is_dir()).then_some(())?;
         found(
-            format!("the include path `{path}` has an unquoted space, so `{stray}` is read as an option"),
-            format!("write -I \"{path}\", or, as not every driver takes quotes, use a path without spaces"),
+            format!(
+                "the include path `{path}` has an unquoted space, so `{stray}` is \
+                read as an option"
+            ),
+            format!(
+                "write -I \"{path}\", or, as not every driver takes quotes, use a \
+                path without spaces"
+            ),
         )
     })
 }
@@ -108,7 +115,10 @@ fn only_nonstandard(mut options: Vec<String>) -> Option<Explanation> {
     options.retain(|option| !STANDARD.split_whitespace().any(|standard| standard == option));
     let [option] = &options[..] else { return None };
     found(
-        format!("the driver refuses the options, and `{option}` is the only one that OpenCL does not define"),
+        format!(
+            "the driver refuses the options, and `{option}` is the only one \
+            that OpenCL does not define"
+        ),
         "correct it, or leave it out on this driver",
     )
 }
@@ -120,13 +130,21 @@ fn missing_precision(call: &Evidence<'_>) -> Option<Explanation> {
         [("double", "cl_khr_fp64"), ("half", "cl_khr_fp16")].map(|case| (device, log, case))
     });
     cases.find_map(|(device, log, (ty, extension))| {
-        let complaints = [format!("'{ty}' requires"), format!("requires {extension}"), format!("type '{ty}' is not allowed"), format!("{ty}' is not allowed")];
+        let complaints = [
+            format!("'{ty}' requires"),
+            format!("requires {extension}"),
+            format!("type '{ty}' is not allowed"),
+            format!("{ty}' is not allowed"),
+        ];
         let mut errors = log.text().lines().filter(|line| line.contains("error"));
         errors.find(|line| complaints.iter().any(|complaint| line.contains(complaint)))?;
         (device.has_extension(extension) == Ok(false)).then_some(())?;
         found(
             format!("the source uses `{ty}`, but device `{}` lacks {extension}", log.device_name()),
-            format!("use `float` on this device; `has_extension(device, \"{extension}\")` tells when to"),
+            format!(
+                "use `float` on this device; `has_extension(device, \
+                \"{extension}\")` tells when to"
+            ),
         )
     })
 }

@@ -16,7 +16,7 @@ pub(super) const RULES: &[Rule] = &[
         not_a_device_type,
     ),
     Rule(
-        "clCreateCommandQueue",
+        "clCreateCommandQueue clCreateCommandQueueWithProperties",
         &[CL_INVALID_QUEUE_PROPERTIES, CL_INVALID_VALUE],
         queue_properties,
     ),
@@ -96,13 +96,18 @@ fn no_such_device(call: &Evidence<'_>) -> Option<Explanation> {
 }
 
 fn platform_in_properties(call: &Evidence<'_>) -> Option<Live<cl_platform_id>> {
-    // SAFETY: clCreateContextFromType reads keys and values up to a zero key, and so does this.
-    let mut words = unsafe { call.elements::<cl_context_properties>("properties", u64::MAX) }?;
+    // SAFETY: clCreateContextFromType takes such a list, and that key's value is a platform.
+    unsafe { call.accepted(property(call, CL_CONTEXT_PLATFORM)? as cl_platform_id) }
+}
+
+/// # Safety
+/// The function's `properties` is null, or keys and values of type `T` up to a zero key.
+unsafe fn property<T: Copy + Default + PartialEq>(call: &Evidence<'_>, wanted: T) -> Option<T> {
+    let mut words = call.elements::<T>("properties", u64::MAX)?;
     loop {
-        let (key, value) = (words.next().filter(|&key| key != 0)?, words.next()?);
-        if key == CL_CONTEXT_PLATFORM {
-            // SAFETY: that key's value is a platform.
-            return unsafe { call.accepted(value as cl_platform_id) };
+        let (key, value) = (words.next().filter(|&key| key != T::default())?, words.next()?);
+        if key == wanted {
+            return Some(value);
         }
     }
 }
@@ -120,8 +125,14 @@ fn queue_properties(call: &Evidence<'_>) -> Option<Explanation> {
     const PROPERTIES: &[(u64, &str)] =
         named![CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_QUEUE_PROFILING_ENABLE];
     let device = call.handle::<_cl_device_id>("device")?;
-    let missing =
-        call.number("properties")? & !device.value::<u64>(CL_DEVICE_QUEUE_PROPERTIES).ok()?;
+    let asked = match call.function {
+        "clCreateCommandQueue" => call.number("properties")?,
+        // SAFETY: the other function takes such a list.
+        _ => unsafe { property(call, u64::from(CL_QUEUE_PROPERTIES)) }?,
+    };
+    // The query below describes queues on the host.
+    (asked & CL_QUEUE_ON_DEVICE == 0).then_some(())?;
+    let missing = asked & !device.value::<u64>(CL_DEVICE_QUEUE_PROPERTIES).ok()?;
     let names = match flag_names(missing, PROPERTIES) {
         _ if missing == 0 => return None,
         names if names.is_empty() => format!("{missing:#x}"),

@@ -209,9 +209,14 @@ fn region_out_of_range(call: &Evidence<'_>) -> Option<Explanation> {
     let sides = [("image", "origin"), ("src_image", "src_origin"), ("dst_image", "dst_origin")];
     sides.into_iter().find_map(|(name, origin)| {
         let (memory, origin) = (call.memory(name)?, call.triple(origin)?);
-        let side = |query| memory.image().value::<usize>(query).ok().map(|size| size.max(1) as u128);
+        let side =
+            |query| memory.image().value::<usize>(query).ok().map(|size| size.max(1) as u128);
         // With mipmaps, an origin's last used element is the level.
-        memory.image().value::<cl_uint>(CL_IMAGE_NUM_MIP_LEVELS).ok().filter(|&levels| levels <= 1)?;
+        memory
+            .image()
+            .value::<cl_uint>(CL_IMAGE_NUM_MIP_LEVELS)
+            .ok()
+            .filter(|&levels| levels <= 1)?;
         let queries = match memory.value(CL_MEM_TYPE).ok()? {
             CL_MEM_OBJECT_IMAGE1D_ARRAY => [CL_IMAGE_WIDTH, CL_IMAGE_ARRAY_SIZE, CL_IMAGE_DEPTH],
             CL_MEM_OBJECT_IMAGE2D_ARRAY => [CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT, CL_IMAGE_ARRAY_SIZE],
@@ -220,7 +225,13 @@ fn region_out_of_range(call: &Evidence<'_>) -> Option<Explanation> {
         let size = [side(queries[0])?, side(queries[1])?, side(queries[2])?];
         let axis = (0..3).find(|&axis| origin[axis] + region[axis] > size[axis])?;
         found(
-            format!("origin {} plus region {} in dimension {axis} is out of range for `{name}`, which is {}", origin[axis], region[axis], shape(&size)),
+            format!(
+                "origin {} plus region {} in dimension {axis} is out of range for \
+                `{name}`, which is {}",
+                origin[axis],
+                region[axis],
+                shape(&size)
+            ),
             "origins and regions count pixels, not bytes",
         )
     })

@@ -41,7 +41,10 @@ fn earlier_command(call: &Evidence<'_>) -> Option<Explanation> {
         _ => "",
     };
     found(
-        format!("an earlier command may be at fault{otherwise}: drivers report a command's failure late, in a call such as this one"),
+        format!(
+            "an earlier command may be at fault{otherwise}: drivers report a \
+            command's failure late, in a call such as this one"
+        ),
         "to find it, turn on clcheck's feature `trace` and run with CLCHECK_SYNC=1",
     )
 }

@@ -82,7 +82,10 @@ fn past_address_range(call: &Evidence<'_>) -> Option<Explanation> {
         axes.find(|&(_, (size, offset))| (size as u128 + offset as u128) >> bits != 0)?;
     about(
         call,
-        format!("offset {offset} plus global size {size} in dimension {axis} does not fit the device's {bits}-bit size_t"),
+        format!(
+            "offset {offset} plus global size {size} in dimension {axis} does \
+            not fit the device's {bits}-bit size_t"
+        ),
         "look for a size or an offset that wrapped around",
     )
 }
@@ -92,6 +95,19 @@ fn required_size(call: &Evidence<'_>) -> Option<Explanation> {
         call.kernel()?.on(call.device()?).value(CL_KERNEL_COMPILE_WORK_GROUP_SIZE).ok()?;
     if required.contains(&0) {
         return None;
+    }
+    // Some drivers take a null local size to mean the required one.
+    if let (true, Some(uneven)) = (
+        call.is_null("local_work_size"),
+        uneven_groups(call, &required, "its reqd_work_group_size"),
+    ) {
+        return found(
+            uneven.cause,
+            format!(
+                "make the global size a multiple of {0}, and pass {0} as the local size",
+                shape(&required)
+            ),
+        );
     }
     let given = match sizes(call, "local_work_size") {
         Some(local) if local.iter().chain(&[1, 1]).take(3).eq(&required) => return None,
@@ -112,7 +128,10 @@ fn over_dimension_limit(call: &Evidence<'_>) -> Option<Explanation> {
     let (axis, (size, limit)) = axes.find(|(_, (size, limit))| size > limit)?;
     about(
         call,
-        format!("local size {size} in dimension {axis} is over the device's limit of {limit} for that dimension"),
+        format!(
+            "local size {size} in dimension {axis} is over the device's limit \
+            of {limit} for that dimension"
+        ),
         "make it smaller, or pass a null local size",
     )
 }
@@ -132,15 +151,21 @@ fn over_kernel_limit(call: &Evidence<'_>) -> Option<Explanation> {
 /// NVIDIA's code for a group over the kernel's limit is also its code for an earlier fault.
 fn out_of_registers(call: &Evidence<'_>) -> Option<Explanation> {
     let Explanation { cause, help } = over_kernel_limit(call)?;
-    found(cause, help + "; if this shape has run before, an earlier command faulted")
+    found(cause + "; if this shape has run before, an earlier command faulted instead", help)
 }
 
 fn over_limit(call: &Evidence<'_>, whose: &str, limit: usize) -> Option<Explanation> {
     let local = sizes(call, "local_work_size").filter(|local| work_items(local) > limit as u128)?;
     about(
         call,
-        format!("local size {} makes groups of {} work-items, over {whose} limit of {limit}", shape(&local), work_items(&local)),
-        "keep the product of the local sizes within CL_KERNEL_WORK_GROUP_SIZE, or pass a null local size",
+        format!(
+            "local size {} makes groups of {} work-items, over {whose} limit of \
+            {limit}",
+            shape(&local),
+            work_items(&local)
+        ),
+        "keep the product of the local sizes within \
+         CL_KERNEL_WORK_GROUP_SIZE, or pass a null local size",
     )
 }
 
@@ -154,10 +179,12 @@ fn zero_local_size(call: &Evidence<'_>) -> Option<Explanation> {
 }
 
 fn not_a_multiple(call: &Evidence<'_>) -> Option<Explanation> {
-    let mut axes = sizes(call, "global_work_size")?
-        .into_iter()
-        .zip(sizes(call, "local_work_size")?)
-        .enumerate();
+    uneven_groups(call, &sizes(call, "local_work_size")?, "local size")
+}
+
+fn uneven_groups(call: &Evidence<'_>, local: &[usize], title: &str) -> Option<Explanation> {
+    let mut axes =
+        sizes(call, "global_work_size")?.into_iter().zip(local.iter().copied()).enumerate();
     let (axis, (global, local)) =
         axes.find(|&(_, (global, local))| local != 0 && global % local != 0)?;
     if allows_uneven_groups(call.program()?, call.device()?)? {
@@ -166,7 +193,7 @@ fn not_a_multiple(call: &Evidence<'_>) -> Option<Explanation> {
     let rounded = (global as u128).next_multiple_of(local as u128);
     about(
         call,
-        format!("global size {global} is not a multiple of local size {local} in dimension {axis}"),
+        format!("global size {global} is not a multiple of {title} {local} in dimension {axis}"),
         format!(
             "round the global size up to {rounded} and guard the kernel, or pass a null local size"
         ),

@@ -44,11 +44,17 @@ fn bad_request(call: &Evidence<'_>) -> Option<Explanation> {
     match answer_size(call, name)? {
         Ok(size) if size > room && !call.is_null("param_value") => found(
             format!("the answer needs {}, but `param_value_size` is {room}", counted(size, "byte")),
-            "use the query's own result type; for a text or a list, first ask for the size with a null `param_value`",
+            "use the query's own result type; for a text or a list, first ask \
+             for the size with a null `param_value`",
         ),
         Err(Status(CL_INVALID_VALUE)) => found(
-            format!("the driver does not answer `param_name` {name:#x} in {}, whatever the buffer", call.function),
-            "check that the constant belongs to this function, and that the driver has its OpenCL version or extension",
+            format!(
+                "the driver does not answer `param_name` {name:#x} in {}, whatever \
+                the buffer",
+                call.function
+            ),
+            "check that the constant belongs to this function, and that the \
+             driver has its OpenCL version or extension",
         ),
         _ => None,
     }

@@ -5,7 +5,8 @@ use super::words::{flag_names, shape};
 use super::{found, Evidence, Explanation, Rule};
 use crate::sys::*;
 
-const RANGED: &str = "clEnqueueReadBuffer clEnqueueWriteBuffer clEnqueueFillBuffer clEnqueueMapBuffer clEnqueueCopyBuffer";
+const RANGED: &str = "clEnqueueReadBuffer clEnqueueWriteBuffer clEnqueueFillBuffer \
+    clEnqueueMapBuffer clEnqueueCopyBuffer";
 const RECTANGULAR: &str =
     "clEnqueueReadBufferRect clEnqueueWriteBufferRect clEnqueueCopyBufferRect";
 
@@ -16,6 +17,7 @@ pub(super) const RULES: &[Rule] = &[
     Rule(RANGED, &[CL_INVALID_VALUE], empty_range),
     Rule(RECTANGULAR, &[CL_INVALID_VALUE], bad_rectangle),
     Rule("clEnqueueCopyBuffer", &[CL_MEM_COPY_OVERLAP], overlap),
+    Rule("clEnqueueCopyBufferRect clEnqueueCopyImage", &[CL_MEM_COPY_OVERLAP], overlapping_regions),
     Rule("clEnqueueRead* clEnqueueWrite* clEnqueueMap*", &[CL_INVALID_OPERATION], host_access),
     // Intel's code for the same mistake.
     Rule("clEnqueueMap*", &[CL_INVALID_VALUE], host_access),
@@ -32,7 +34,10 @@ pub(super) fn past_the_end(
     let length = call.memory(name)?.value::<usize>(CL_MEM_SIZE).ok()? as u128;
     let excess = offset.saturating_add(size).checked_sub(length).filter(|&excess| excess > 0)?;
     found(
-        format!("offset {offset} plus size {size} is out of range for `{name}`, which has {length} bytes"),
+        format!(
+            "offset {offset} plus size {size} is out of range for `{name}`, \
+            which has {length} bytes"
+        ),
         format!("the range ends {excess} too far; offsets and sizes count bytes, not elements"),
     )
 }
@@ -138,8 +143,28 @@ fn overlap(call: &Evidence<'_>) -> Option<Explanation> {
     let size = u128::from(call.number("size")?);
     (source == destination && from.abs_diff(to) < size).then_some(())?;
     found(
-        format!("the source, bytes {from}..{}, and the destination, bytes {to}..{}, overlap in one buffer", from + size, to + size),
+        format!(
+            "the source, bytes {from}..{}, and the destination, bytes {to}..{}, \
+            overlap in one buffer",
+            from + size,
+            to + size
+        ),
         "copy through a second buffer",
+    )
+}
+
+fn overlapping_regions(call: &Evidence<'_>) -> Option<Explanation> {
+    let same = |name| call.number(&format!("src_{name}")) == call.number(&format!("dst_{name}"));
+    let (from, to, region) =
+        (call.triple("src_origin")?, call.triple("dst_origin")?, call.triple("region")?);
+    let meet = (0..3).all(|axis| from[axis].abs_diff(to[axis]) < region[axis]);
+    (meet && ["buffer", "image", "row_pitch", "slice_pitch"].into_iter().all(same)).then_some(())?;
+    found(
+        format!(
+            "the regions of {} at {from:?} and at {to:?} overlap in one object",
+            shape(&region)
+        ),
+        "copy through a second object",
     )
 }
 
