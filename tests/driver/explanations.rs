@@ -5,6 +5,7 @@ use crate::faults::fail_each_query;
 use crate::mistakes::{Instead, Mistake, MISTAKES};
 use crate::mock::{self, Mock};
 use clcheck::{sys::*, try_check, Error};
+use std::io::Write;
 use std::ptr::{null, null_mut};
 
 /// The report from its `cause:` line on, so that no fact is found in the call's text.
@@ -83,7 +84,8 @@ fn no_failed_query_hides_the_first_error_or_leaks() {
     let child = Child::new(|_| {
         let (cl, queries) = (Cl::open(), std::cell::Cell::new(0));
         for mistake in MISTAKES.iter().filter(|mistake| mistake.on(cl.driver).is_none()) {
-            println!("{}", mistake.name);
+            // Past the harness's capture, so that a crash shows its row.
+            std::io::stderr().write_all(format!("{}\n", mistake.name).as_bytes()).unwrap();
             (mistake.make)(&cl, &|_, attempt| {
                 queries.set(queries.get() + fail_each_query(attempt))
             });

@@ -397,7 +397,7 @@ table! { cl;
     "rectangle out of range" [Intel Accepts] { let buffer = cl.buffer(100); } read_rectangle(cl, buffer, [10, 6, 1], 20) => "plus size 110", "100 bytes";
     "rows that overlap" [Oclgrind Accepts] { let buffer = cl.buffer(100); } read_rectangle(cl, buffer, [10, 2, 1], 5) => "`buffer_row_pitch` is 5", "10 bytes";
     "overlapping copy" [] { let buffer = cl.buffer(100); } copy(cl, buffer, buffer, 0, 10, 20) => "bytes 0..20", "bytes 10..30, overlap";
-    "overlapping rectangles" [Oclgrind Accepts] { let (buffer, to, region) = (cl.buffer(100), [2, 1, 0], [4, 4, 1]); }
+    "overlapping rectangles" [Oclgrind Accepts, Nvidia Accepts] { let (buffer, to, region) = (cl.buffer(100), [2, 1, 0], [4, 4, 1]); }
         try_check!(clEnqueueCopyBufferRect(cl.queue, buffer, buffer, ORIGIN, to.as_ptr(), region.as_ptr(), 10, 0, 10, 0, 0, null(), null_mut()))
         => "4×4×1 at [0, 0, 0] and at [2, 1, 0] overlap";
     "read that the flags forbid" [] { let buffer = cl.buffer_with(CL_MEM_HOST_NO_ACCESS, 8); }

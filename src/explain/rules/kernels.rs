@@ -19,8 +19,9 @@ fn unknown_name(call: &Evidence<'_>) -> Option<Explanation> {
     // SAFETY: clCreateKernel takes the name as a C string.
     let wanted = unsafe { call.string("kernel_name") }?;
     let program = call.program()?;
-    let names = match program.value::<usize>(CL_PROGRAM_NUM_KERNELS) {
-        Ok(0) => String::new(),
+    // NVIDIA's driver crashes when it is asked for the names of no kernels.
+    let names = match program.value::<usize>(CL_PROGRAM_NUM_KERNELS).ok()? {
+        0 => String::new(),
         _ => program.text(CL_PROGRAM_KERNEL_NAMES).ok().filter(|names| !names.is_empty())?,
     };
     let names: Vec<&str> = names.split(';').filter(|name| !name.is_empty()).collect();
