@@ -84,6 +84,12 @@ unsafe fn create_buffer(
     try_check!(clCreateBuffer(cl.context, flags, size, host, _))
 }
 
+unsafe fn use_once(cl: &Cl, buffer: cl_mem) -> Result<(), Error> {
+    let result = cl.read_range(buffer, 0, 4);
+    clReleaseMemObject(buffer);
+    result
+}
+
 unsafe fn sub_buffer(
     buffer: cl_mem,
     flags: cl_mem_flags,
@@ -369,7 +375,7 @@ table! { cl;
     "buffer over the limit" [Oclgrind Crashes, Nvidia Accepts] { let most = cl.limit::<u64>(CL_DEVICE_MAX_MEM_ALLOC_SIZE); }
         create_buffer(cl, 0, 1 << 40, null_mut()) => "1099511627776 bytes", "limit of {most} bytes";
     "huge buffer, created and used" [Oclgrind Crashes] {}
-        create_buffer(cl, 0, 1 << 40, null_mut()).and_then(|buffer| cl.read_range(cl.own(Ok(buffer), clReleaseMemObject), 0, 4)) => "1099511627776 bytes";
+        create_buffer(cl, 0, 1 << 40, null_mut()).and_then(|buffer| use_once(cl, buffer)) => "1099511627776 bytes";
     "flag without a pointer" [] {} create_buffer(cl, CL_MEM_COPY_HOST_PTR, 8, null_mut()) => "CL_MEM_COPY_HOST_PTR, but `host_ptr` is null";
     "pointer without a flag" [] {} create_buffer(cl, CL_MEM_READ_ONLY, 8, host()) => "`host_ptr` is not null, but the flags have neither";
     "two kinds of access" [Oclgrind Accepts] {}
@@ -409,7 +415,7 @@ table! { cl;
     "misaligned sub-buffer" [Oclgrind Accepts, Nvidia Accepts] { let (buffer, bytes) = (cl.buffer(100), cl.limit::<u32>(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8); }
         sub_buffer(buffer, 0, 3, 8) => "origin, 3, is not a multiple", "{bytes} bytes";
     "misaligned sub-buffer, created and used" [Oclgrind Accepts, Nvidia Accepts] { let buffer = cl.buffer(100); }
-        sub_buffer(buffer, 0, 3, 8).and_then(|part| cl.read_range(cl.own(Ok(part), clReleaseMemObject), 0, 4)) => "origin, 3, is not a multiple";
+        sub_buffer(buffer, 0, 3, 8).and_then(|part| use_once(cl, part)) => "origin, 3, is not a multiple";
     "sub-buffer out of range" [Nvidia Accepts] { let buffer = cl.buffer(100); } sub_buffer(buffer, 0, 0, 101) => "offset 0 plus size 101", "100 bytes";
     "sub-buffer with wider access" [Oclgrind Accepts] { let buffer = cl.buffer_with(CL_MEM_READ_ONLY, 100); }
         sub_buffer(buffer, CL_MEM_READ_WRITE, 0, 8) => "has CL_MEM_READ_ONLY, so its sub-buffer cannot have CL_MEM_READ_WRITE";
