@@ -72,6 +72,13 @@ class Project:
         sections = {name: int(size) for name, size, address in re.findall(r"^(\.\S+) +(\d+) +(\d+)", listing, re.M) if address != "0"}
         return sections[".text"], sum(size for name, size in sections.items() if "padding" not in name)
 
+    def success_instructions(self) -> float:
+        """For each call in the first function of the last release build: all up to its return."""
+        listing = subprocess.check_output(["objdump", "-dC", "--no-show-raw-insn", self.folder / "target/release/user"], text=True)
+        body = listing.split("<user::f0>:\n")[1].split("\tret")[0]
+        assert body.count("\tcall") == len(CALLS), "the path of success is not the straight one"
+        return body.count("\n") / len(CALLS)
+
 
 def seconds(command: list[str], folder: Path, environment: dict[str, str]) -> float:
     start = time.perf_counter()
@@ -93,6 +100,7 @@ def main() -> None:
             small, large = (user.section_sizes(program(sites, style)) for sites in [200, 400])
             code, loaded = ((more - less) / 200 for less, more in zip(small, large))
             print(f"Bytes a site, {style}: {code:.0f} of code, {loaded:.0f} with data; 200 sites make a program of {small[1] >> 10} KiB")
+            print(f"Instructions a call in straight-line code, {style}: {user.success_instructions():.1f}")
 
         user.cargo("fn main() {}", "check")
         checks = [(user.cargo(program(1000, "check"), "check"), user.cargo(program(1000, "if"), "check")) for _ in range(7)]
