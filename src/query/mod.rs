@@ -35,7 +35,7 @@ impl From<Refusal> for Status {
     }
 }
 
-pub(crate) fn succeeded(code: cl_int) -> Result<(), Status> {
+fn succeeded(code: cl_int) -> Result<(), Status> {
     match code {
         CL_SUCCESS => Ok(()),
         _ => Err(Status(code)),
