@@ -32,13 +32,13 @@ pub(super) fn past_the_end(
     size: u128,
 ) -> Option<Explanation> {
     let length = call.memory(name)?.value::<usize>(CL_MEM_SIZE).ok()? as u128;
-    let excess = offset.saturating_add(size).checked_sub(length).filter(|&excess| excess > 0)?;
+    let end = Some(offset.saturating_add(size)).filter(|&end| end > length)?;
     found(
         format!(
             "offset {offset} plus size {size} is out of range for `{name}`, \
             which has {length} bytes"
         ),
-        format!("the range ends {excess} too far; offsets and sizes count bytes, not elements"),
+        format!("the range needs {end} bytes; offsets and sizes count bytes, not elements"),
     )
 }
 
